@@ -1,0 +1,75 @@
+//! Lists of lists in two allocations.
+
+use std::ops::{Index, Range};
+
+/// Rows of varying length laid end to end, like a compressed sparse matrix.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Rows<T> {
+    starts: Vec<usize>,
+    items: Vec<T>,
+}
+
+impl<T> Rows<T> {
+    /// Sorts items into `len` rows by counting, keeping their order within each row.
+    pub fn grouped(len: usize, pairs: impl Iterator<Item = (u32, T)> + Clone) -> Self
+    where
+        T: Clone + Default,
+    {
+        let mut starts = vec![0; len + 1];
+        pairs.clone().for_each(|(row, _)| starts[row as usize + 1] += 1);
+        (0..len).for_each(|row| starts[row + 1] += starts[row]);
+        let mut items = vec![T::default(); starts[len]];
+        let mut next = starts.clone();
+        pairs.for_each(|(row, item)| {
+            items[next[row as usize]] = item;
+            next[row as usize] += 1;
+        });
+        Self { starts, items }
+    }
+
+    pub fn push(&mut self, row: impl IntoIterator<Item = T>) {
+        self.items.extend(row);
+        self.starts.push(self.items.len());
+    }
+
+    /// The number of rows.
+    pub fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// Where a row lies within [`items`](Self::items).
+    pub fn range(&self, row: u32) -> Range<usize> {
+        self.starts[row as usize]..self.starts[row as usize + 1]
+    }
+
+    /// Every row's items, end to end.
+    pub fn items(&self) -> &[T] {
+        &self.items
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[T]> + Clone {
+        self.starts.windows(2).map(|ends| &self.items[ends[0]..ends[1]])
+    }
+}
+
+impl<T> Default for Rows<T> {
+    fn default() -> Self {
+        Self { starts: vec![0], items: Vec::new() }
+    }
+}
+
+impl<T> Index<u32> for Rows<T> {
+    type Output = [T];
+
+    fn index(&self, row: u32) -> &[T] {
+        &self.items[self.range(row)]
+    }
+}
+
+impl<T, R: IntoIterator<Item = T>> FromIterator<R> for Rows<T> {
+    fn from_iter<I: IntoIterator<Item = R>>(rows: I) -> Self {
+        let mut all = Self::default();
+        rows.into_iter().for_each(|row| all.push(row));
+        all
+    }
+}

@@ -1,0 +1,133 @@
+//! One language's rules for keys, citation forms, stop words and stems.
+
+use std::sync::{LazyLock, OnceLock};
+
+use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::FxHashSet;
+
+use super::persian;
+use super::spelling::{compatible, is_invisible, single_spaced, tidy, unaccented};
+use crate::model::{Lang, Pos, Tag, Text};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Orthography {
+    /// Letter case is folded and every other difference kept.
+    Neutral,
+    /// Accents are folded too: café is cafe.
+    English,
+    /// I lowers to ı and İ to i.
+    Turkic,
+    Persian,
+}
+
+/// How text in one language is matched. A language with no rules of its own gets neutral ones.
+#[derive(Debug)]
+pub(crate) struct Profile {
+    lang: Lang,
+    orthography: Orthography,
+    stemmer: Option<Algorithm>,
+    stop_words: OnceLock<FxHashSet<Text>>,
+}
+
+impl Profile {
+    pub fn of(lang: &Lang) -> Self {
+        let orthography = match lang.primary() {
+            "en" => Orthography::English,
+            "tr" | "az" => Orthography::Turkic,
+            "fa" | "pes" | "prs" => Orthography::Persian,
+            _ => Orthography::Neutral,
+        };
+        Self { lang: lang.clone(), orthography, stemmer: snowball(lang.primary()), stop_words: OnceLock::new() }
+    }
+
+    pub fn english() -> &'static Self {
+        static ENGLISH: LazyLock<Profile> = LazyLock::new(|| Profile::of(&Lang::ENGLISH));
+        &ENGLISH
+    }
+
+    /// The search key of a word: equal for all the ways people type it. It is never shown.
+    pub fn key(&self, word: &str) -> Text {
+        let simple = matches!(self.orthography, Orthography::Neutral | Orthography::English);
+        if simple && word.bytes().all(|b| b.is_ascii_graphic() && b != b'_') {
+            let mut key = Text::new(word);
+            key.make_ascii_lowercase();
+            return key;
+        }
+        let word = compatible(word);
+        let chars = word.chars().filter(|&c| !is_invisible(c)).map(|c| match c {
+            '’' | 'ʼ' => '\'',
+            '‐' => '-',
+            'ς' => 'σ',
+            'I' if self.orthography == Orthography::Turkic => 'ı',
+            'İ' => 'i',
+            _ => c,
+        });
+        match self.orthography {
+            Orthography::Persian => chars.filter_map(persian::fold).map(|c| c.to_ascii_lowercase()).collect(),
+            Orthography::English => unaccented(&single_spaced(chars.flat_map(char::to_lowercase))),
+            Orthography::Neutral | Orthography::Turkic => single_spaced(chars.flat_map(char::to_lowercase)),
+        }
+    }
+
+    /// A treebank's lemma as a dictionary would spell it.
+    pub fn citation(&self, lemma: &str, tag: Tag) -> Text {
+        match (self.orthography, tag) {
+            (Orthography::Persian, Tag::Verb) => persian::infinitive(&tidy(lemma)),
+            // Treebanks mark the seams of a compound, as in ravinto#aine; the # of C# is no seam.
+            _ if lemma.trim_matches(['#', '|']).contains(['#', '|']) => tidy(&lemma.replace(['#', '|'], "")),
+            _ => tidy(lemma),
+        }
+    }
+
+    /// Whether a key is on the language's stop list; false for a language that has none.
+    pub fn is_stop_word(&self, key: &str) -> bool {
+        let keys =
+            || stop_words::lookup(self.lang.primary()).unwrap_or_default().iter().map(|word| self.key(word)).collect();
+        self.stop_words.get_or_init(keys).contains(key)
+    }
+
+    /// A key's Snowball stem, or the key itself in a language without a stemmer.
+    pub fn stem(&self, key: &str) -> Text {
+        self.stemmer.map_or_else(|| key.into(), |algorithm| Stemmer::create(algorithm).stem(key).into())
+    }
+
+    /// The lemma keys that the language's affix rules allow for a key, the likeliest first.
+    pub fn uninflect(&self, key: &str) -> Vec<(Text, Pos)> {
+        match self.orthography {
+            Orthography::Persian => persian::uninflect(key),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The stems that a key would have as a finite verb, in a language with irregular stems.
+    pub fn verb_stems(&self, key: &str) -> Vec<Text> {
+        match self.orthography {
+            Orthography::Persian => persian::verb_stems(key),
+            _ => Vec::new(),
+        }
+    }
+}
+
+fn snowball(language: &str) -> Option<Algorithm> {
+    Some(match language {
+        "ar" => Algorithm::Arabic,
+        "da" => Algorithm::Danish,
+        "de" => Algorithm::German,
+        "el" => Algorithm::Greek,
+        "en" => Algorithm::English,
+        "es" => Algorithm::Spanish,
+        "fi" => Algorithm::Finnish,
+        "fr" => Algorithm::French,
+        "hu" => Algorithm::Hungarian,
+        "it" => Algorithm::Italian,
+        "nb" | "nn" | "no" => Algorithm::Norwegian,
+        "nl" => Algorithm::Dutch,
+        "pt" => Algorithm::Portuguese,
+        "ro" => Algorithm::Romanian,
+        "ru" => Algorithm::Russian,
+        "sv" => Algorithm::Swedish,
+        "ta" => Algorithm::Tamil,
+        "tr" => Algorithm::Turkish,
+        _ => return None,
+    })
+}
