@@ -1,1 +1,3 @@
-//! query/syntax
+//! From the text of a script to its syntax tree, and back.
+
+pub(crate) mod ast;
