@@ -1,1 +1,22 @@
-//! store
+//! Durable storage, which knows nothing of wordnets.
+//!
+//! A database is a set of named, immutable [`Part`]s, each a few [`Table`]s of numbered records.
+//! A part is recorded in a sled database of its own and published from there as a snapshot file,
+//! which readers map. One manifest lists the parts, and renaming it is the commit.
+
+pub(crate) mod codec;
+mod folder;
+mod generation;
+mod index;
+mod maintenance;
+mod manifest;
+mod part;
+mod record;
+mod snapshot;
+mod writer;
+
+pub(crate) use generation::Generation;
+pub(crate) use index::{Index, IndexView};
+pub(crate) use maintenance::{Finding, backup, bundle, repair, verify};
+pub(crate) use part::{Part, Table};
+pub(crate) use writer::{Copies, PartWriter, Writer};

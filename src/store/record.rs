@@ -1,0 +1,93 @@
+//! The system of record: one sled database for each part.
+//!
+//! The key of a block is its number within the part, big-endian so that keys sort as numbers do.
+//! sled gives space back only with its folder, rewrites its files on opening, and can panic on a
+//! flipped bit. So a record is written once and fingerprinted when closed, and later only a copy
+//! of one that still has those fingerprints is ever opened.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use super::folder::sync_folder;
+use super::manifest::Fingerprint;
+use super::snapshot;
+use crate::error::{Error, Result};
+use crate::model::Text;
+
+const CACHE_BYTES: u64 = 32 << 20;
+
+pub(super) struct Record {
+    path: PathBuf,
+    db: sled::Db,
+    blocks: u32,
+}
+
+impl Record {
+    pub fn open(path: PathBuf) -> Result<Self> {
+        let config = sled::Config::new().path(&path).cache_capacity(CACHE_BYTES).flush_every_ms(None);
+        let db = config.open().map_err(|cause| failure(&path, cause))?;
+        Ok(Self { path, db, blocks: 0 })
+    }
+
+    /// Opens a scratch copy of a record that was closed with these fingerprints.
+    pub fn open_copy(path: &Path, files: &[(Text, Fingerprint)], scratch: &Path) -> Result<Self> {
+        if !is_intact(path, files) {
+            return Err(Error::damaged("the sled files fail their checksums").in_file(path.display()));
+        }
+        for (name, _) in files {
+            let copy = scratch.join(name);
+            let made = fs::create_dir_all(copy.parent().unwrap_or(scratch));
+            let copied = made.and_then(|()| std::io::copy(&mut File::open(path.join(name))?, &mut File::create(&copy)?));
+            copied.map_err(|cause| Error::io(&copy, cause))?;
+        }
+        Self::open(scratch.to_owned())
+    }
+
+    pub fn append(&mut self, block: &[u8]) -> Result<()> {
+        self.db.insert(self.blocks.to_be_bytes(), block).map_err(|cause| failure(&self.path, cause))?;
+        self.blocks += 1;
+        Ok(())
+    }
+
+    /// Visits every block in order.
+    pub fn read(&self, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        self.db.iter().values().try_for_each(|block| visit(&block.map_err(|cause| failure(&self.path, cause))?))
+    }
+
+    /// Makes the record durable, closes it, and fingerprints its files.
+    pub fn close(self) -> Result<Vec<(Text, Fingerprint)>> {
+        let Self { path, db, .. } = self;
+        db.flush().map_err(|cause| failure(&path, cause))?;
+        drop(db);
+        // sled's own threads may write until the last of them lets go of this lock.
+        let log = path.join("db");
+        File::open(&log).and_then(|log| log.lock()).map_err(|cause| Error::io(&log, cause))?;
+        let mut files = Vec::new();
+        for entry in walkdir::WalkDir::new(&path).sort_by_file_name() {
+            let entry = entry.map_err(|cause| Error::io(&path, cause.into()))?;
+            if entry.file_type().is_dir() {
+                sync_folder(entry.path())?;
+                continue;
+            }
+            let synced = File::options().write(true).open(entry.path()).and_then(|file| file.sync_all());
+            let bytes = synced.and_then(|()| snapshot::map(entry.path())).map_err(|cause| Error::io(entry.path(), cause))?;
+            let name = entry.path().strip_prefix(&path).unwrap_or(entry.path()).to_string_lossy().replace('\\', "/");
+            files.push((name.into(), Fingerprint::of(&bytes)));
+        }
+        Ok(files)
+    }
+}
+
+fn is_intact(path: &Path, files: &[(Text, Fingerprint)]) -> bool {
+    let inside = |name: &str| Path::new(name).components().all(|step| matches!(step, std::path::Component::Normal(_)));
+    files.iter().all(|(name, fingerprint)| {
+        inside(name) && snapshot::map(&path.join(name)).is_ok_and(|bytes| Fingerprint::of(&bytes) == *fingerprint)
+    })
+}
+
+fn failure(path: &Path, cause: sled::Error) -> Error {
+    match cause {
+        sled::Error::Io(cause) => Error::io(path, cause),
+        cause => Error::damaged(format!("sled failed: {cause}")).in_file(path.display()),
+    }
+}
