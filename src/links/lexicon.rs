@@ -1,0 +1,60 @@
+//! Everything that is known about one language, as the link methods take it.
+
+use crate::graph::{Corpus, Graph};
+use crate::model::{Pos, Rows, SynsetId, Text, Translation, WordId};
+use crate::wordnet::Wordnet;
+
+/// A lemma with a part of speech.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Word {
+    pub key: Text,
+    pub spelling: Text,
+    pub pos: Pos,
+    /// Occurrences in the corpus; 0 for a word that only a dictionary has.
+    pub count: u32,
+    /// How many of those a tagged corpus vouches for, as opposed to guesses in untagged text.
+    pub tagged: u32,
+    /// How many of those are tagged as a proper noun.
+    pub proper: u32,
+    /// Its row of [`Lexicon::translations`], which the other parts of speech of its key share.
+    pub headword: Option<u32>,
+}
+
+/// A link that a person has ruled on, by a judgment or in a curated wordnet.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Label {
+    pub word: WordId,
+    pub synset: SynsetId,
+    pub right: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Lexicon<'a> {
+    pub wordnet: &'a Wordnet,
+    /// A [`WordId`] indexes this. The corpus's vocabulary may end before it does.
+    pub words: &'a [Word],
+    /// Each headword's translations, in file order.
+    pub translations: &'a Rows<Translation>,
+    pub corpus: &'a Corpus,
+    pub graph: &'a Graph,
+    /// Links accepted or rejected one by one.
+    pub judgments: &'a [Label],
+    /// The links of curated wordnets of this language.
+    pub curated: &'a [(WordId, SynsetId)],
+}
+
+impl<'a> Lexicon<'a> {
+    pub fn translations_of(&self, word: &Word) -> &'a [Translation] {
+        word.headword.map_or(&[], |headword| &self.translations[headword])
+    }
+
+    /// The synsets of a word's translations in its part of speech, in order of id.
+    pub fn candidates_of(&self, word: &Word) -> Vec<SynsetId> {
+        let lemmas = self.translations_of(word).iter().filter_map(|translation| translation.lemma);
+        let mut synsets: Vec<_> =
+            lemmas.flat_map(|lemma| self.wordnet.senses_of(lemma, word.pos)).map(|sense| sense.synset).collect();
+        synsets.sort_unstable();
+        synsets.dedup();
+        synsets
+    }
+}
