@@ -6,3 +6,4 @@ pub(crate) mod input;
 pub(crate) mod output;
 pub(crate) mod table;
 pub(crate) mod wordnet;
+pub(crate) mod xml;

@@ -1,0 +1,96 @@
+//! Text split into numbered lines.
+
+use std::io::Read;
+
+use memchr::{memchr, memchr_iter, memchr2, memrchr};
+
+use super::InputFile;
+use super::file::BUFFER_BYTES;
+use crate::error::{Error, Result};
+
+/// The longest line, and the longest table row or XML text, that is read.
+pub(crate) const MAX_LINE_BYTES: usize = 64 << 20;
+
+/// Reads whole lines a block at a time, so that a line costs one search and no copy.
+pub(crate) struct Lines<'a> {
+    file: &'a InputFile,
+    source: Box<dyn Read + Send>,
+    /// Whether a decoder has put U+FFFD in place of the bytes it could not read.
+    converted: bool,
+    block: String,
+    position: usize,
+    /// The start of the line after the block.
+    rest: Vec<u8>,
+    number: u64,
+}
+
+impl<'a> Lines<'a> {
+    pub(super) fn new(file: &'a InputFile, source: Box<dyn Read + Send>, converted: bool) -> Self {
+        Self { file, source, converted, block: String::new(), position: 0, rest: Vec::new(), number: 0 }
+    }
+
+    /// The next line's number and its text, without the LF, CRLF or CR that ends it.
+    pub fn next(&mut self) -> Result<Option<(u64, &str)>> {
+        if self.position == self.block.len() && !self.refill()? {
+            return Ok(None);
+        }
+        let text = &self.block[self.position..];
+        let (line, after) = text.split_at(memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len()));
+        self.position += line.len()
+            + match after.as_bytes() {
+                [] => 0,
+                // A CRLF file that was written in text mode once more.
+                [b'\r', b'\r', b'\n', ..] => 3,
+                [b'\r', b'\n', ..] => 2,
+                _ => 1,
+            };
+        self.number += 1;
+        // Files that were joined end to end keep their BOMs.
+        Ok(Some((self.number, line.strip_prefix('\u{feff}').unwrap_or(line))))
+    }
+
+    /// Reads on to the end of a line. Returns false at the end of the file.
+    fn refill(&mut self) -> Result<bool> {
+        let mut bytes = std::mem::take(&mut self.block).into_bytes();
+        bytes.clear();
+        bytes.append(&mut self.rest);
+        self.position = 0;
+        loop {
+            let start = bytes.len();
+            let count = (&mut self.source).take(BUFFER_BYTES as u64).read_to_end(&mut bytes);
+            if count.map_err(|cause| self.file.error(&cause))? < BUFFER_BYTES {
+                break;
+            }
+            // A CR at the very end may be the start of a CRLF.
+            let fresh = &bytes[start..];
+            if let Some(end) = memrchr(b'\n', fresh).or_else(|| memrchr(b'\r', &fresh[..fresh.len() - 2])) {
+                self.rest.extend(bytes.drain(start + end + 1..));
+                break;
+            }
+            if bytes.len() > MAX_LINE_BYTES {
+                let error = Error::input(format!("the line is longer than {} MiB", MAX_LINE_BYTES >> 20));
+                return Err(self.file.locate(error.help("break it into shorter lines"), self.number + 1));
+            }
+        }
+        let (file, number) = (self.file, self.number);
+        let fault = |error, before: &[u8]| file.locate(error, number + 1 + memchr_iter(b'\n', before).count() as u64);
+        if let Some(at) = memchr(0, &bytes) {
+            let error = Error::input("this is not text: it holds a NUL byte")
+                .help("save it as UTF-8 text, or if it is UTF-16 without a BOM, add WITH encoding = \"utf-16le\"");
+            return Err(fault(error, &bytes[..at]));
+        }
+        self.block = String::from_utf8(bytes)
+            .map_err(|cause| fault(undecodable(), &cause.as_bytes()[..cause.utf8_error().valid_up_to()]))?;
+        if self.converted
+            && let Some(at) = self.block.find(char::REPLACEMENT_CHARACTER)
+        {
+            let error = Error::input("these bytes are not in the encoding given").help("check WITH encoding");
+            return Err(fault(error, &self.block.as_bytes()[..at]));
+        }
+        Ok(!self.block.is_empty())
+    }
+}
+
+pub(crate) fn undecodable() -> Error {
+    Error::input("the text is not UTF-8").help("name its encoding, for example WITH encoding = \"windows-1256\"")
+}
