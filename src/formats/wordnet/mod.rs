@@ -107,3 +107,6 @@ fn count_senses(senses: usize, report: &mut Report) {
     report.read += senses as u64;
     report.used += senses as u64;
 }
+
+#[cfg(test)]
+mod tests;

@@ -133,6 +133,8 @@ impl<'a> Converter<'a> {
     /// The key as senseidx(5) defines it. A satellite's ends with the first word of its head synset.
     fn sense_key(&self, index: &str, record: &Record, word: &records::Word) -> Text {
         let two_digits = |number: u8| [number / 10 % 10, number % 10].map(|digit| char::from(b'0' + digit));
+        // Two spellings in one synset, such as "Earth" and "earth", share the key of the first.
+        let word = record.words.iter().find(|other| other.lemma.eq_ignore_ascii_case(word.lemma)).unwrap_or(word);
         let mut key = Text::from(index);
         key.extend(['%', char::from(b'0' + tables::synset_type(record.key.pos, record.satellite)), ':']);
         key.extend(two_digits(record.lexfile).into_iter().chain([':']).chain(two_digits(word.lex_id)).chain([':']));

@@ -79,9 +79,11 @@ fn quotation_end(text: &[u8], start: usize) -> usize {
     close.map_or(text.len(), |at| at + 1 + usize::from(closes(at + 1)))
 }
 
+/// What follows "e.g." belongs to the definition. As in omw-en, the end of a word such as "leg" counts too, so that
+/// both releases give the same answers.
 fn ends_in_eg(text: &str) -> bool {
-    let word = text.trim_end().trim_end_matches('.').rsplit([' ', '(', ';', ',']).next().unwrap_or_default();
-    word.eq_ignore_ascii_case("e.g") || word.eq_ignore_ascii_case("eg")
+    let mut letters = text.trim_end().chars().rev().filter(|&c| c != '.').map(|c| c.to_ascii_lowercase());
+    letters.next() == Some('g') && letters.next() == Some('e')
 }
 
 #[cfg(test)]
