@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Map, Value, json};
 
@@ -60,9 +62,9 @@ impl<I: Iterator<Item: Serialize> + Clone> Serialize for Lazy<I> {
     }
 }
 
-fn entry(entry: &Entry, frames: &rustc_hash::FxHashMap<&str, &Frame>) -> Object {
+fn entry(entry: &Entry, frames: &FxHashMap<&str, &Frame>) -> Object {
     let named = entry.senses.iter().flat_map(Sense::frame_ids).filter_map(|id| frames.get(id).copied());
-    let used = itertools::Itertools::unique_by(entry.frames.iter().chain(named), |frame| &frame.text);
+    let used = entry.frames.iter().chain(named).unique_by(|frame| &frame.text);
     Object::default()
         .with("@id", entry.id.as_str())
         .with("lemma", form(&entry.lemma))

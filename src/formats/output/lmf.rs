@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use compact_str::ToCompactString;
+
 use super::write_each;
 use crate::wordnet::lexicon::{
     Attributes, Dependency, Entry, Form, Frame, Header, Lexicon, PartOfSpeech, Phrase, Pointer, Sense, Synset,
@@ -72,7 +74,7 @@ fn sense(xml: &mut String, sense: &Sense) {
     let mut tag = Tag::open(xml, 3, if sense.external { "ExternalSense" } else { "Sense" }).with("id", &sense.id);
     tag = tag.maybe("synset", &sense.synset);
     if sense.n > 0 {
-        tag = tag.with("n", &compact_str::ToCompactString::to_compact_string(&sense.n));
+        tag = tag.with("n", &sense.n.to_compact_string());
     }
     tag.maybe("dc:identifier", &sense.identifier).attributes(&sense.attributes).children(|xml| {
         pointers(xml, 4, "SenseRelation", &sense.relations);

@@ -1,7 +1,7 @@
 //! The Open Multilingual Wordnet's tab format: a synset of Princeton 3.0, a kind of row, and its values.
 
 use compact_str::format_compact;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::not_a_wordnet;
 use crate::error::{Error, Result};
@@ -20,8 +20,13 @@ type Reason = &'static str;
 /// Adds one lexicon for each language of the file.
 pub(super) fn read(file: &InputFile, lang: Option<&Lang>, all: &mut Vec<Lexicon>, report: &mut Report) -> Result<()> {
     let about = About::read(file)?;
-    let mut reader =
-        Reader { default: about.lang.as_ref().or(lang).cloned(), about, builders: Vec::new(), earlier: all };
+    let mut reader = Reader {
+        default: about.lang.as_ref().or(lang).cloned(),
+        about,
+        builders: Vec::new(),
+        codes: FxHashMap::default(),
+        earlier: all,
+    };
     let mut table = Table::open_with(file, Quoting::Detect, &|_| false)?;
     let mut deferred = Vec::new();
     let mut count = |outcome: Result<(), Reason>, line| {
@@ -81,6 +86,8 @@ struct Reader<'a> {
     /// The language of rows that name none.
     default: Option<Lang>,
     builders: Vec<Builder>,
+    /// The builder for each way in which rows have named a language, and for its canonical tag.
+    codes: FxHashMap<Text, usize>,
     /// The lexicons of other files, whose ids are taken.
     earlier: &'a [Lexicon],
 }
@@ -107,7 +114,7 @@ impl Reader<'_> {
     }
 
     fn builder(&mut self, code: &str) -> Result<Option<&mut Builder>> {
-        if let Some(at) = self.builders.iter().position(|builder| builder.codes.iter().any(|known| known == code)) {
+        if let Some(&at) = self.codes.get(code) {
             return Ok(Some(&mut self.builders[at]));
         }
         let lang = match (code, &self.default, self.builders.as_slice()) {
@@ -119,11 +126,12 @@ impl Reader<'_> {
                 Err(_) => return Ok(None),
             },
         };
-        let at = self.builders.iter().position(|builder| builder.lexicon.header.lang == lang).unwrap_or_else(|| {
+        let at = self.codes.get(lang.as_str()).copied().unwrap_or_else(|| {
+            self.codes.insert(lang.as_str().into(), self.builders.len());
             self.builders.push(Builder::new(self.header(lang)));
             self.builders.len() - 1
         });
-        self.builders[at].codes.push(code.into());
+        self.codes.insert(code.into(), at);
         Ok(Some(&mut self.builders[at]))
     }
 
@@ -145,20 +153,19 @@ impl Reader<'_> {
 /// The lexicon of one language.
 struct Builder {
     lexicon: Lexicon,
-    /// The ways in which rows have named the language.
-    codes: Vec<Text>,
     entries: FxHashMap<(Text, Pos), usize>,
     synsets: FxHashMap<SynsetKey, usize>,
     /// The place of each sense in its entry.
     senses: FxHashMap<(usize, SynsetKey), usize>,
+    forms: FxHashSet<(usize, Text)>,
     /// The entry of each synset's latest lemma, which a row without a lemma of its own is about.
     latest: FxHashMap<SynsetKey, usize>,
 }
 
 impl Builder {
     fn new(header: Header) -> Self {
-        let (entries, synsets, senses, latest) = Default::default();
-        Self { lexicon: Lexicon::new(header), codes: Vec::new(), entries, synsets, senses, latest }
+        let (entries, synsets, senses, forms, latest) = Default::default();
+        Self { lexicon: Lexicon::new(header), entries, synsets, senses, forms, latest }
     }
 
     fn synset(&mut self, key: SynsetKey, row: &Row) -> &mut Synset {
@@ -205,12 +212,13 @@ impl Builder {
 
     /// `lemma:root⇥form` and the like: another form of the lemma above.
     fn form(&mut self, key: SynsetKey, kind: &str, row: &Row) -> Result<(), Reason> {
-        let entry = &mut self.lexicon.entries[*self.latest.get(&key).ok_or(NO_LEMMA)?];
+        let at = *self.latest.get(&key).ok_or(NO_LEMMA)?;
+        let entry = &mut self.lexicon.entries[at];
         let mut form = Form::new(tidy(row.get(2)));
         if form.written.is_empty() {
             return Err("no lemma");
         }
-        if entry.forms.iter().chain([&entry.lemma]).all(|known| known.written != form.written) {
+        if form.written != entry.lemma.written && self.forms.insert((at, form.written.clone())) {
             let mut tag = Phrase::new(kind.trim_start_matches("lemma:"));
             tag.attributes.add(Attribute::Category, "form");
             form.tags.push(tag);

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::ids::is_usual_id;
 use super::{Entry, Lexicon, PartOfSpeech, Sense, Synset, ili_number, take_back};
 use crate::error::{Error, Result};
 use crate::formats::input::Report;
@@ -216,9 +217,10 @@ impl Resolver<'_> {
         let phrases = parts.clone().flat_map(|part| &part.examples).chain(of_senses);
         examples.extend(phrases.filter(|example| !example.text.trim().is_empty()).map(|e| e.text.to_string()));
         let definitions = parts.flat_map(|part| &part.definitions).map(|phrase| phrase.text.trim());
+        let is_usual = is_usual_id(&synset.id, self.lexicon_id) && SynsetKey::parse(&synset.id) == Some(key);
         let resolved = wordnet::Synset {
             key,
-            id: if self.is_usual_id(&synset.id, key) { Text::default() } else { synset.id.clone() },
+            id: if is_usual { Text::default() } else { synset.id.clone() },
             ili: ili_number(&synset.ili),
             satellite: synset.pos == Some(PartOfSpeech::SATELLITE),
             lexfile: synset.lexfile.clone(),
@@ -228,11 +230,6 @@ impl Resolver<'_> {
             relations: without_repeats(relations),
         };
         (resolved, dangling)
-    }
-
-    fn is_usual_id(&self, id: &str, key: SynsetKey) -> bool {
-        id.strip_prefix(self.lexicon_id).is_some_and(|rest| rest.len() == "-00000000-n".len())
-            && SynsetKey::parse(id) == Some(key)
     }
 
     /// A sense, and what extensions add to it.

@@ -2,7 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Attribute, Lexicon, Synset, ili_number, pwn30, take_back};
+use super::ids::is_usual_id;
+use super::{Attribute, Lexicon, ili_number, pwn30, take_back};
 use crate::formats::input::Report;
 use crate::model::{SynsetId, SynsetKey, Text};
 use crate::text::tidy;
@@ -27,14 +28,10 @@ pub(crate) fn links(lexicon: &Lexicon, base: &Wordnet, report: &mut Report) -> V
         let word = tidy(&entry.lemma.written);
         let forms: Vec<_> = entry.forms.iter().map(|form| tidy(&form.written)).filter(|f| !f.is_empty()).collect();
         for sense in entry.senses.iter().filter(|sense| !sense.external) {
-            let synset = match join.synset(&sense.synset) {
+            let synset = match sense.attributes.get(Attribute::Lexicalized) {
                 _ if word.is_empty() => Err("no lemma in this lexicon"),
-                _ if sense.attributes.get(Attribute::Lexicalized) == Some("false") => Err("marked as a lexical gap"),
-                Some(synset) => Ok(synset),
-                None if join.by_ili.is_empty() => {
-                    Err("the base wordnet has no ILIs to join by (ingest it WITH ili = \"map.tab\")")
-                }
-                None => Err("synset not in the base wordnet"),
+                Some("false") => Err("marked as a lexical gap"),
+                _ => join.synset(&sense.synset).ok_or_else(|| join.obstacle()),
             };
             match synset {
                 Ok(synset) if seen.insert((word.clone(), synset)) => {
@@ -49,48 +46,70 @@ pub(crate) fn links(lexicon: &Lexicon, base: &Wordnet, report: &mut Report) -> V
     links
 }
 
+/// Whose offsets the ids of a lexicon hold.
+#[derive(Clone, Copy, PartialEq)]
+enum Offsets {
+    Princeton,
+    Base,
+    /// Those of some other version, which match the base's only by coincidence.
+    Foreign,
+}
+
+/// With fewer senses than this, a few mistyped offsets could pass for another version.
+const TELLING_SENSES: usize = 50;
+
 /// Finds the base's synset for a synset id of another lexicon.
 struct Join<'a> {
     base: &'a Contents,
-    declared: FxHashMap<&'a str, &'a Synset>,
+    ilis: FxHashMap<&'a str, &'a str>,
     by_ili: FxHashMap<u32, SynsetId>,
     /// The base's ids that are more than its own id and a key.
     by_id: FxHashMap<&'a str, SynsetId>,
-    /// Whether offsets in the lexicon's ids are the base's own, rather than Princeton 3.0's.
-    shares_keys: bool,
+    offsets: Offsets,
 }
 
 impl<'a> Join<'a> {
     fn new(lexicon: &'a Lexicon, base: &'a Contents) -> Self {
-        let declared = lexicon.synsets.iter().filter(|s| !s.external).map(|synset| (synset.id.as_str(), synset));
+        let declared = lexicon.synsets.iter().filter(|synset| !synset.external);
         let named = base.synsets.iter().map(|synset| synset.id.as_str()).zip(0..).filter(|pair| !pair.0.is_empty());
-        let keys = || lexicon.senses().filter_map(|(_, sense)| SynsetKey::parse(&sense.synset));
-        let in_base = keys().filter(|&key| find(base, key).is_some()).count();
-        let in_princeton = keys().filter(|&key| pwn30::ili_of(key).is_some()).count();
-        let shares_keys = in_base > in_princeton;
-        Self { base, declared: declared.collect(), by_ili: by_ili(base), by_id: named.collect(), shares_keys }
+        let keys: Vec<_> = lexicon.senses().filter_map(|(_, sense)| SynsetKey::parse(&sense.synset)).collect();
+        let in_base = keys.iter().filter(|&&key| find(base, key).is_some()).count();
+        let in_princeton = keys.iter().filter(|&&key| pwn30::ili_of(key).is_some()).count();
+        let offsets = match in_base.max(in_princeton) {
+            known if known * 2 < keys.len() && keys.len() >= TELLING_SENSES => Offsets::Foreign,
+            known if known > in_princeton => Offsets::Base,
+            _ => Offsets::Princeton,
+        };
+        let ilis = declared.map(|synset| (synset.id.as_str(), synset.ili.as_str())).collect();
+        Self { base, ilis, by_ili: by_ili(base), by_id: named.collect(), offsets }
     }
 
     fn synset(&self, id: &str) -> Option<SynsetId> {
-        let declared = self.declared.get(id);
-        if let Some(synset) = declared.filter(|synset| !synset.ili.is_empty()) {
-            // A proposed concept, `in`, is by definition not the base's, whatever its id looks like.
-            let by_ili = self.by_ili.get(&ili_number(&synset.ili)?).copied();
-            return by_ili.or_else(|| self.by_key(id).filter(|&found| self.base.synsets[found as usize].ili.is_none()));
-        }
-        match SynsetKey::parse(id) {
-            _ if declared.is_none() && self.by_id.contains_key(id) => self.by_id.get(id).copied(),
-            Some(key) if self.shares_keys || self.is_base_id(id) => find(self.base, key),
-            key => self.by_ili.get(&pwn30::ili_of(key?)?).copied(),
+        let key = || SynsetKey::parse(id);
+        match (self.ilis.get(id).copied(), self.offsets) {
+            (None, _) if self.by_id.contains_key(id) => self.by_id.get(id).copied(),
+            (None, _) if is_usual_id(id, &self.base.id) => find(self.base, key()?),
+            // An ILI outranks an offset, and a proposed concept, `in`, is by definition not the base's.
+            (Some(ili), offsets) if !ili.is_empty() && (offsets != Offsets::Base || !self.by_ili.is_empty()) => {
+                self.by_ili.get(&ili_number(ili)?).copied()
+            }
+            (_, Offsets::Base) => find(self.base, key()?),
+            (_, Offsets::Princeton) => self.by_ili.get(&pwn30::ili_of(key()?)?).copied(),
+            (_, Offsets::Foreign) => None,
         }
     }
 
-    fn by_key(&self, id: &str) -> Option<SynsetId> {
-        find(self.base, SynsetKey::parse(id).filter(|_| self.shares_keys)?)
-    }
-
-    fn is_base_id(&self, id: &str) -> bool {
-        id.strip_prefix(self.base.id.as_str()).is_some_and(|rest| rest.len() == "-00000000-n".len())
+    /// The likeliest reason why a synset was not found.
+    fn obstacle(&self) -> &'static str {
+        match self.offsets {
+            Offsets::Foreign if self.ilis.values().take(TELLING_SENSES).all(|ili| ili.is_empty()) => {
+                "the offsets are neither WordNet 3.0's nor the base's; add WITH ili = the map for their version"
+            }
+            Offsets::Princeton | Offsets::Foreign if self.by_ili.is_empty() => {
+                "the base wordnet has no ILIs to join by; ingest it WITH ili = the map for its version"
+            }
+            _ => "synset not in the base wordnet",
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::PartOfSpeech;
-use crate::model::Text;
+use crate::model::{SynsetKey, Text};
 
 /// Makes the ids of the lexicon with this id. They depend on nothing but their arguments, and never collide.
 #[derive(Clone, Copy)]
@@ -75,4 +75,9 @@ fn is_plain(c: char) -> bool {
 /// The number in `i46642`.
 pub(crate) fn ili_number(ili: &str) -> Option<u32> {
     ili.strip_prefix('i')?.parse().ok()
+}
+
+/// Whether a synset's id is no more than its lexicon's id and a key.
+pub(super) fn is_usual_id(id: &str, lexicon: &str) -> bool {
+    id.strip_prefix(lexicon).is_some_and(|rest| rest.len() == "-00000000-n".len() && SynsetKey::parse(rest).is_some())
 }

@@ -10,6 +10,9 @@ use crate::error::{Error, Result};
 use crate::model::{Pos, Relation, SynsetKey};
 use crate::wordnet::lexicon::PartOfSpeech;
 
+/// The format gives the longest list on a line, that of the pointers, three digits.
+const MAX_LIST: usize = 999;
+
 /// One synset, borrowing from its line.
 pub(super) struct Record<'a> {
     pub key: SynsetKey,
@@ -148,8 +151,9 @@ impl<'a> Fields<'a> {
 
     /// A count, then that many items.
     fn list<T>(&mut self, what: &str, radix: u32, item: impl Fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
-        let count: u16 = self.number(what, radix)?;
-        let mut items = Vec::with_capacity(count.into());
+        let digits = |field: &str| usize::from_str_radix(field, radix).ok().filter(|&count| count <= MAX_LIST);
+        let count = self.read(what, digits)?;
+        let mut items = Vec::with_capacity(count);
         for _ in 0..count {
             items.push(item(self)?);
         }
