@@ -1,17 +1,19 @@
 //! One file of an input, wherever it is kept and however it is compressed.
 
-use std::fs::File;
+use std::borrow::Cow;
+use std::fs::{File, Metadata};
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 use lzma_rust2::XzReader;
 use tempfile::TempDir;
 
-use super::Lines;
+use super::read_ahead::ReadAhead;
+use super::{Lines, undecodable};
 use crate::error::{Error, Result};
 use crate::monitor::Monitor;
 
@@ -21,6 +23,8 @@ pub(super) const BUFFER_BYTES: usize = 1 << 16;
 const MAX_COMPRESSION_RATIO: u64 = 100;
 const UNPACKED_ALLOWANCE: u64 = 512 << 20;
 const MAX_XZ_MEMORY_KIB: u32 = 256 << 10;
+/// Smaller compressed files are not worth a thread.
+const READ_AHEAD_BYTES: u64 = 1 << 19;
 const PROGRESS_STEP_BYTES: u64 = 1 << 18;
 
 #[derive(Clone, Debug)]
@@ -181,6 +185,23 @@ impl InputFile {
         Ok(head)
     }
 
+    /// A piece of [`bytes`](Self::bytes) as text, for formats that point into a file by byte offsets.
+    pub fn decode<'a>(&self, bytes: &'a [u8]) -> Result<Cow<'a, str>> {
+        let text = self.encoding.unwrap_or(UTF_8).decode_without_bom_handling_and_without_replacement(bytes);
+        text.ok_or_else(|| undecodable().in_file(&self.name))
+    }
+
+    /// The file on disk that differs from this one only in its extension, compressed or not.
+    pub(super) fn sibling(&self, extension: &str) -> Option<Self> {
+        self.path().filter(|path| *path == Path::new(&self.name))?;
+        ["", ".dz", ".gz"].into_iter().find_map(|compression| {
+            let name = format!("{}.{extension}{compression}", self.stem());
+            let size = Path::new(&name).metadata().ok().filter(Metadata::is_file)?.len();
+            let data = Data::Disk { path: name.clone().into(), _scratch: None };
+            Some(Self::new(&name, data, size, self.encoding, &self.monitor))
+        })
+    }
+
     /// Puts a fault in the data at a line of this file. Other failures, such as a cancellation, have no line.
     pub fn locate(&self, error: Error, line: u64) -> Error {
         match error.kind() {
@@ -234,7 +255,11 @@ impl InputFile {
             }
             _ => return Ok(Box::new(stored)),
         };
-        Ok(Box::new(Limited { inner: unpacked, left: self.limit, file: self.clone() }))
+        let unpacked = Limited { inner: unpacked, left: self.limit, file: self.clone() };
+        if self.size < READ_AHEAD_BYTES {
+            return Ok(Box::new(unpacked));
+        }
+        Ok(Box::new(ReadAhead::new(unpacked).map_err(|cause| self.error(&cause))?))
     }
 }
 

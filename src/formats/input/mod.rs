@@ -7,6 +7,7 @@ mod download;
 mod file;
 mod lines;
 mod options;
+mod read_ahead;
 mod report;
 
 use std::fs::File;
@@ -78,6 +79,12 @@ impl Input {
     /// The files without the READMEs and licences that come with data. A file named alone is always data.
     pub fn data_files(&self) -> impl Iterator<Item = &InputFile> + Clone {
         self.files.iter().filter(|file| self.files.len() == 1 || !file.is_documentation())
+    }
+
+    /// Another file of the resource that `file` belongs to, even if only `file` was named.
+    pub fn companion(&self, file: &InputFile, extension: &str) -> Option<InputFile> {
+        let named = self.files.iter().find(|other| other.extension() == extension && other.stem() == file.stem());
+        named.cloned().or_else(|| file.sibling(extension))
     }
 
     pub fn options(&self) -> &Options {

@@ -24,6 +24,8 @@ pub(crate) struct Options {
     /// The column or key that holds a corpus's text.
     pub field: Option<String>,
     pub direction: Option<Direction>,
+    /// Take the text to be in the language it is said to be in, whatever it looks like.
+    pub trust_language: bool,
     /// Download again, even if the cache has the file.
     pub refresh: bool,
     /// How long a server may stay silent.
@@ -31,7 +33,7 @@ pub(crate) struct Options {
 }
 
 impl Options {
-    pub const NAMES: &[&str] = &["encoding", "format", "field", "direction", "refresh", "timeout"];
+    pub const NAMES: &[&str] = &["encoding", "format", "field", "direction", "check_language", "refresh", "timeout"];
 
     /// Applies `WITH name = value`.
     pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
@@ -51,6 +53,7 @@ impl Options {
                     _ => return Err(wrong("use from_english if the English side comes first, or else to_english")),
                 });
             }
+            "check_language" => self.trust_language = !lower.parse::<bool>().map_err(|_| wrong("use true or false"))?,
             "refresh" => self.refresh = lower.parse().map_err(|_| wrong("use true or false"))?,
             "timeout" => {
                 let seconds = lower.parse().ok().filter(|seconds| (0.001..=86_400.0).contains(seconds));

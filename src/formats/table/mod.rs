@@ -108,6 +108,17 @@ impl<'a> Table<'a> {
         self.header.as_ref()
     }
 
+    /// The first rows of data, to judge columns by. They are still to come from [`rows`](Self::rows).
+    pub fn sample(&self) -> Vec<Row> {
+        let rows = self.ahead.iter().map(|(number, line)| {
+            let mut row = Row::default();
+            self.dialect.split_line(line, &mut row);
+            row.line = *number;
+            row
+        });
+        rows.filter(|row| row.cells().any(|cell| !cell.is_empty())).collect()
+    }
+
     /// The number of cells in the header, or else in most rows.
     pub fn width(&self) -> usize {
         self.dialect.width

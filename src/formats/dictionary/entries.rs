@@ -1,0 +1,189 @@
+//! From articles to entries, once it is known which side is English.
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::article::{Article, Volume};
+use super::gloss::{self, Sense};
+use crate::formats::input::{Direction, Report};
+use crate::formats::language::{script, script_of};
+use crate::model::{Entry, SenseGroup, Tag, Text};
+use crate::text::tidy;
+
+/// A form that is listed under this many headwords is a label from their inflection tables.
+const LABEL_HEADWORDS: usize = 5;
+/// The most words that one cell gives each translation of another to, which keeps a huge row linear.
+const MAX_SHARING_WORDS: usize = 100;
+
+/// What one article turned out to hold.
+#[derive(Default)]
+struct Outcome {
+    entries: Vec<Entry>,
+    /// Senses that only point to another headword.
+    references: Vec<Sense>,
+    fault: Option<&'static str>,
+}
+
+pub(super) fn build(volume: Volume, direction: Direction, file: &str, report: &mut Report) -> Vec<Entry> {
+    let Volume { articles, flat, .. } = volume;
+    let outcomes = articles.par_iter().map(|article| match direction {
+        Direction::ToEnglish => to_english(article, flat),
+        Direction::FromEnglish => from_english(article),
+    });
+    let (mut entries, mut referring) = (Vec::with_capacity(articles.len()), Vec::new());
+    for (article, outcome) in articles.iter().zip(outcomes.collect::<Vec<_>>()) {
+        report.read += 1;
+        let is_used = !outcome.entries.is_empty();
+        report.used += u64::from(is_used);
+        entries.extend(outcome.entries);
+        if !outcome.references.is_empty() {
+            referring.push((article, outcome.references, is_used));
+        } else if !is_used {
+            report.skip(outcome.fault.unwrap_or("no translation"), file, article.line);
+        }
+    }
+    for (line, resolved) in follow_references(&mut entries, referring) {
+        match resolved {
+            true => report.used += 1,
+            false => report.skip("only points to a word that has no translation", file, line),
+        }
+    }
+    drop_table_labels(&mut entries);
+    if flat {
+        mark_inverted(&mut entries);
+    }
+    entries
+}
+
+fn unusable(fault: &'static str) -> Outcome {
+    Outcome { fault: Some(fault), ..Outcome::default() }
+}
+
+fn to_english(article: &Article, flat: bool) -> Outcome {
+    // The commas in a headword belong to a saying; those in a cell divide words.
+    let words = if flat { gloss::words(&article.head) } else { vec![tidy(&article.head)] };
+    if words.iter().all(Text::is_empty) {
+        return unusable("no word");
+    }
+    if words.len() > MAX_SHARING_WORDS {
+        return unusable("too many words in one cell");
+    }
+    let (mut outcome, mut tag, mut groups) = (Outcome::default(), article.tag, Vec::new());
+    for sense in &article.senses {
+        match gloss::english(sense, &mut tag) {
+            Sense::Translations(group) if !group.english.is_empty() => groups.push(group),
+            Sense::Translations(group) if !group.note.is_empty() => {
+                outcome.fault = Some("an explanation but no translation")
+            }
+            Sense::Translations(_) => {}
+            reference => outcome.references.push(reference),
+        }
+    }
+    if !groups.is_empty() {
+        let entry = |(word, groups): (Text, _)| {
+            let forms = own_forms(&word, &article.forms);
+            Entry { word, tag, forms, groups, grouped: !flat, origin: article.origin.clone(), inverted: false }
+        };
+        let copies = std::iter::repeat_n(groups, words.len());
+        outcome.entries = words.into_iter().zip(copies).map(entry).collect();
+    }
+    outcome
+}
+
+/// An entry for each word that translates the English headword. Its senses say nothing of how theirs divide.
+fn from_english(article: &Article) -> Outcome {
+    let mut tag = article.tag;
+    let group = match gloss::english(&article.head, &mut tag) {
+        Sense::Translations(group) if group.english.len() > MAX_SHARING_WORDS => {
+            return unusable("too many words in one cell");
+        }
+        Sense::Translations(group) if !group.english.is_empty() => group,
+        _ => return unusable("no English word"),
+    };
+    let entries = article.senses.iter().flat_map(|sense| {
+        let note = if group.note.is_empty() { gloss::labels(sense) } else { group.note.clone() };
+        let group = SenseGroup { english: group.english.clone(), note };
+        gloss::words(sense).into_iter().map(move |word| Entry {
+            word,
+            tag,
+            groups: vec![group.clone()],
+            origin: article.origin.clone(),
+            inverted: true,
+            ..Entry::default()
+        })
+    });
+    Outcome { entries: entries.collect(), ..Outcome::default() }
+}
+
+/// The forms that are written as the word is, without romanisations, periphrases and leftovers of templates.
+fn own_forms(word: &str, forms: &[Text]) -> Vec<Text> {
+    if forms.is_empty() {
+        return Vec::new();
+    }
+    let (own, spaces) = (script(word), word.matches(' ').count());
+    let is_own = |c: char| match script_of(c) {
+        Some(found) => Some(found) == own,
+        None => !c.is_ascii() || matches!(c, ' ' | '-' | '\'') || word.contains(c),
+    };
+    let is_form = |form: &Text| {
+        form != word
+            && script(form) == own
+            && form.chars().all(is_own)
+            && form.matches(' ').count() <= spaces
+            && !form.starts_with('-')
+    };
+    forms.iter().map(|form| tidy(form)).filter(is_form).unique().collect()
+}
+
+/// Makes "plural of X" a form of X, and gives "synonym of X" the senses of X.
+/// Returns the line of each article that holds nothing else, and whether it led anywhere.
+fn follow_references(entries: &mut Vec<Entry>, referring: Vec<(&Article, Vec<Sense>, bool)>) -> Vec<(u64, bool)> {
+    if referring.is_empty() {
+        return Vec::new();
+    }
+    let by_word = entries.iter().enumerate().map(|(index, entry)| (entry.word.clone(), index)).into_group_map();
+    let mut results = Vec::new();
+    for (article, references, is_used) in referring {
+        let (word, mut resolved) = (tidy(&article.head), false);
+        for reference in references {
+            let (Sense::FormOf(target) | Sense::SynonymOf(target)) = &reference else { continue };
+            let agrees = |tag: Option<Tag>| article.tag.is_none() || tag.is_none() || tag == article.tag;
+            let candidates = by_word.get(target).into_iter().flatten().copied().take(MAX_SHARING_WORDS);
+            let Some(index) = candidates.find_or_first(|&index| agrees(entries[index].tag)) else { continue };
+            resolved = true;
+            if let Sense::SynonymOf(_) = reference {
+                let groups = entries[index].groups.iter().take(MAX_SHARING_WORDS).cloned().collect();
+                let (forms, origin) = (own_forms(&word, &article.forms), article.origin.clone());
+                let Entry { tag, grouped, .. } = entries[index];
+                entries.push(Entry { word: word.clone(), tag, forms, groups, grouped, origin, inverted: false });
+            } else {
+                entries[index].forms.push(word.clone());
+            }
+        }
+        results.extend((!is_used).then_some((article.line, resolved)));
+    }
+    results
+}
+
+fn drop_table_labels(entries: &mut [Entry]) {
+    let pairs = entries.iter().flat_map(|entry| entry.forms.iter().map(|form| (form, &entry.word)));
+    let mut headwords = pairs.unique().counts_by(|(form, _)| form.clone());
+    headwords.retain(|_, count| *count >= LABEL_HEADWORDS);
+    for Entry { word, forms, .. } in entries.iter_mut().filter(|entry| !entry.forms.is_empty()) {
+        let is_form = |form: &Text| !headwords.contains_key(form) || word.starts_with(form.as_str());
+        *forms = forms.drain(..).filter(is_form).unique().collect();
+    }
+}
+
+/// A table's headwords are on the side that repeats from row to row, in whichever column that stands.
+fn mark_inverted(entries: &mut [Entry]) {
+    let mut lead = FxHashMap::<Text, i64>::default();
+    for (a, b) in entries.iter().tuple_windows().filter(|(a, b)| a.origin == b.origin) {
+        let same_english = a.groups[0].english == b.groups[0].english;
+        let more_translations = b.groups[0].english.len() as i64 - 1;
+        *lead.entry(a.origin.clone()).or_default() +=
+            i64::from(same_english) - i64::from(a.word == b.word) - more_translations;
+    }
+    entries.iter_mut().for_each(|entry| entry.inverted = lead.get(&entry.origin).is_some_and(|&lead| lead > 0));
+}
