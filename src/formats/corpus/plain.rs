@@ -130,7 +130,7 @@ fn is_boundary(before: &str, mark: &str, after: &str) -> bool {
     if mark.starts_with(['。', '！', '？']) {
         return true;
     }
-    if !after.starts_with(char::is_whitespace) {
+    if !after.starts_with(char::is_whitespace) || !after.chars().take(8).any(char::is_alphanumeric) {
         return false;
     }
     // A mark that stands apart has been tokenised, and such text is often in lower case throughout.

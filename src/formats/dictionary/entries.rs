@@ -27,9 +27,11 @@ struct Outcome {
 
 pub(super) fn build(volume: Volume, direction: Direction, file: &str, report: &mut Report) -> Vec<Entry> {
     let Volume { articles, flat, .. } = volume;
+    let has_to = |article: &&Article| article.senses.iter().chain([&article.head]).any(|side| side.starts_with("to "));
+    let marks_verbs = articles.iter().filter(has_to).count() * 100 >= articles.len();
     let outcomes = articles.par_iter().map(|article| match direction {
-        Direction::ToEnglish => to_english(article, flat),
-        Direction::FromEnglish => from_english(article),
+        Direction::ToEnglish => to_english(article, flat, marks_verbs),
+        Direction::FromEnglish => from_english(article, marks_verbs),
     });
     let (mut entries, mut referring) = (Vec::with_capacity(articles.len()), Vec::new());
     for (article, outcome) in articles.iter().zip(outcomes.collect::<Vec<_>>()) {
@@ -60,7 +62,7 @@ fn unusable(fault: &'static str) -> Outcome {
     Outcome { fault: Some(fault), ..Outcome::default() }
 }
 
-fn to_english(article: &Article, flat: bool) -> Outcome {
+fn to_english(article: &Article, flat: bool, marks_verbs: bool) -> Outcome {
     // The commas in a headword belong to a saying; those in a cell divide words.
     let words = if flat { gloss::words(&article.head) } else { vec![tidy(&article.head)] };
     if words.iter().all(Text::is_empty) {
@@ -71,7 +73,7 @@ fn to_english(article: &Article, flat: bool) -> Outcome {
     }
     let (mut outcome, mut tag, mut groups) = (Outcome::default(), article.tag, Vec::new());
     for sense in &article.senses {
-        match gloss::english(sense, &mut tag) {
+        match gloss::english(sense, &mut tag, marks_verbs) {
             Sense::Translations(group) if !group.english.is_empty() => groups.push(group),
             Sense::Translations(group) if !group.note.is_empty() => {
                 outcome.fault = Some("an explanation but no translation")
@@ -92,9 +94,9 @@ fn to_english(article: &Article, flat: bool) -> Outcome {
 }
 
 /// An entry for each word that translates the English headword. Its senses say nothing of how theirs divide.
-fn from_english(article: &Article) -> Outcome {
+fn from_english(article: &Article, marks_verbs: bool) -> Outcome {
     let mut tag = article.tag;
-    let group = match gloss::english(&article.head, &mut tag) {
+    let group = match gloss::english(&article.head, &mut tag, marks_verbs) {
         Sense::Translations(group) if group.english.len() > MAX_SHARING_WORDS => {
             return unusable("too many words in one cell");
         }

@@ -114,12 +114,16 @@ fn note<'a>(remarks: impl Iterator<Item = &'a str>) -> Text {
 }
 
 /// Reads an English sense. A part of speech that it shows is put in `tag` if there is none yet.
-pub(super) fn english(text: &str, tag: &mut Option<Tag>) -> Sense {
+///
+/// Where a dictionary `marks_verbs` with "to", that is such a sign; elsewhere "to wit" and "to date" are idioms.
+pub(super) fn english(text: &str, tag: &mut Option<Tag>, marks_verbs: bool) -> Sense {
     let (bare, mut remarks) = unbracket(text);
     let mut bare = bare.trim();
     if let Some(reference) = cross_reference(bare) {
         return reference;
     }
+    // "A dog." is a definition in one word, and "A minor" is a key.
+    bare = bare.strip_prefix("A ").filter(|rest| rest.ends_with('.') && *tag == Some(Tag::Noun)).unwrap_or(bare);
     if let Some((label, rest)) = bare.split_once(". ").filter(|(label, _)| label.len() <= 4 && *label != "a")
         && let Some(named) = part_of_speech::parse(label).filter(|_| label.starts_with(char::is_lowercase))
     {
@@ -147,9 +151,9 @@ pub(super) fn english(text: &str, tag: &mut Option<Tag>) -> Sense {
         let (translations, explanation) =
             list.split_at(list.iter().enumerate().position(is_remark).unwrap_or(list.len()));
         remarks.extend(explanation);
-        for item in translations.iter().filter(|item| **item != "etc") {
+        for item in translations.iter().filter(|item| **item != "etc" || list.len() == 1) {
             let item = tidy(item);
-            let item = citation(&item, tag);
+            let item = citation(&item, tag, marks_verbs);
             let alternatives = item.split_once(" or ").filter(|(a, b)| {
                 matches!(tag, Some(Tag::Noun | Tag::Verb | Tag::Adjective)) && !a.contains(' ') && !b.contains(' ')
             });
@@ -169,19 +173,16 @@ fn is_remark(item: &str, most_words: usize, follows_translation: bool) -> bool {
     let opens_remark = REMARK_OPENERS.iter().any(|known| opener.eq_ignore_ascii_case(known));
     let words = item.split_whitespace().count();
     words > most_words
-        || (opens_remark
-            && (words > 3
-                || (follows_translation
-                    && (words > 1 || opener.ends_with('.') || matches!(opener, "especially" | "particularly")))))
+        || (opens_remark && (words > 3 || (follows_translation && (words > 1 || opener.ends_with('.')))))
         || (!item.is_ascii() && item.chars().filter_map(script_of).any(|script| script != Script::Latin))
 }
 
 fn without_article(item: &str) -> Option<&str> {
-    ["a ", "an ", "the ", "A ", "An ", "The "].iter().find_map(|article| item.strip_prefix(article))
+    ["a ", "an ", "the ", "An ", "The "].iter().find_map(|article| item.strip_prefix(article))
 }
 
 /// An item as WordNet would list it: a verb without its "to" or its dummy object, a noun without its article.
-fn citation<'a>(item: &'a str, tag: &mut Option<Tag>) -> &'a str {
+fn citation<'a>(item: &'a str, tag: &mut Option<Tag>, marks_verbs: bool) -> &'a str {
     let item = item.strip_prefix("or ").filter(|_| tag.is_some_and(|tag| tag != Tag::Adverb)).unwrap_or(item);
     let infinitive = item.strip_prefix("to ").or_else(|| item.strip_prefix("To "));
     let is_phrase = |rest: &str| {
@@ -191,7 +192,7 @@ fn citation<'a>(item: &'a str, tag: &mut Option<Tag>) -> &'a str {
             "a" | "an" | "the" | "and" | "some" | "no" | "all" | "this" | "that" | "my" | "one's" | "it" | "me" | "you"
         )
     };
-    if tag.is_none() && infinitive.is_some_and(|rest| !is_phrase(rest)) {
+    if marks_verbs && tag.is_none() && infinitive.is_some_and(|rest| !is_phrase(rest)) {
         *tag = Some(Tag::Verb);
     }
     match tag {
@@ -234,7 +235,7 @@ mod tests {
     use super::*;
 
     fn read(text: &str, mut tag: Option<Tag>) -> String {
-        match english(text, &mut tag) {
+        match english(text, &mut tag, true) {
             Sense::Translations(group) => format!("{} [{}]", group.english.join("|"), group.note),
             Sense::FormOf(word) => format!("form of {word}"),
             Sense::SynonymOf(word) => format!("same as {word}"),
