@@ -63,6 +63,11 @@ impl Monitor {
         self.check()
     }
 
+    /// Whether a note that takes work to write would be heard.
+    pub(crate) fn is_listening(&self) -> bool {
+        self.listener.is_some()
+    }
+
     pub(crate) fn note(&self, note: impl AsRef<str>) {
         if let Some(listener) = &self.listener {
             listener(Event::Note(note.as_ref()));

@@ -12,7 +12,7 @@ pub(crate) use corpus::{Sentence, Token};
 pub(crate) use dictionary::{Entry, SenseGroup, Translation};
 pub use lang::Lang;
 pub use pos::Pos;
-pub(crate) use pos::Tag;
+pub(crate) use pos::{Class, Tag};
 pub use relation::Relation;
 pub(crate) use rows::Rows;
 pub use synset_key::SynsetKey;

@@ -67,3 +67,28 @@ impl Tag {
         }
     }
 }
+
+/// The part a word plays in a language's vocabulary.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Class {
+    Content(Pos),
+    /// A content word whose part of speech no source tells.
+    Unknown,
+    /// A function word, a number or punctuation: kept in sentences, left out of the graph.
+    Function,
+}
+
+impl Class {
+    pub fn pos(self) -> Option<Pos> {
+        match self {
+            Class::Content(pos) => Some(pos),
+            Class::Unknown | Class::Function => None,
+        }
+    }
+}
+
+impl From<Tag> for Class {
+    fn from(tag: Tag) -> Self {
+        tag.pos().map_or(Class::Function, Class::Content)
+    }
+}

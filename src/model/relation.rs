@@ -146,6 +146,31 @@ relations! {
 }
 
 impl Relation {
+    /// The relations that people mean by a name: a WN-LMF name in any letter case or in the plural,
+    /// one of NLTK's, or `meronym` or `holonym` for every kind of those.
+    pub fn named(name: &str) -> Option<Vec<Relation>> {
+        let name = name.trim().to_lowercase().replace([' ', '-'], "_");
+        let of_kind =
+            |kind: &str| Relation::ALL.iter().copied().filter(|relation| relation.as_str().starts_with(kind)).collect();
+        let singular = name.strip_suffix('s').unwrap_or(&name);
+        let standard = match singular {
+            "meronym" | "holonym" => return Some(of_kind(&singular[..4])),
+            "part_meronym" => "mero_part",
+            "member_meronym" => "mero_member",
+            "substance_meronym" => "mero_substance",
+            "part_holonym" => "holo_part",
+            "member_holonym" => "holo_member",
+            "substance_holonym" => "holo_substance",
+            "derivationally_related_form" => "derivation",
+            "entailment" => "entails",
+            "cause" => "causes",
+            "similar_to" | "verb_group" => "similar",
+            "also_see" | "see_also" => "also",
+            _ => singular,
+        };
+        Relation::from_name(&name).or(Relation::from_name(standard)).map(|relation| vec![relation])
+    }
+
     /// Whether it leads one step up the taxonomy, from a kind or from an instance.
     pub fn is_hypernym(self) -> bool {
         matches!(self, Relation::Hypernym | Relation::InstanceHypernym)

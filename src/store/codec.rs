@@ -13,7 +13,7 @@ const CONFIG: Configuration<LittleEndian, Varint, Limit<RECORD_LIMIT>> = bincode
 pub(crate) fn encode_into(record: &impl Serialize, bytes: &mut Vec<u8>) -> Result<()> {
     match bincode::serde::encode_into_std_write(record, bytes, CONFIG) {
         Ok(_) => Ok(()),
-        Err(cause) => Err(Error::input(format!("a record cannot be stored: {cause}"))),
+        Err(cause) => Err(unencodable(&cause)),
     }
 }
 
@@ -31,9 +31,18 @@ pub(crate) fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T> {
     }
 }
 
-/// Encodes and compresses a large record that is only ever read whole.
-pub(crate) fn pack(record: &impl Serialize) -> Result<Vec<u8>> {
-    zstd::bulk::compress(&encode(record)?, 1).map_err(|cause| Error::input(format!("a record cannot be stored: {cause}")))
+/// A large record that is only ever read whole, compressed.
+pub(crate) struct Packed {
+    pub bytes: Vec<u8>,
+    /// Of the record, whatever the compressor made of it.
+    pub digest: u128,
+}
+
+pub(crate) fn pack(record: &impl Serialize) -> Result<Packed> {
+    let plain = encode(record)?;
+    let mut bytes = zstd::bulk::compress(&plain, 1).map_err(|cause| unencodable(&cause))?;
+    bytes.shrink_to_fit();
+    Ok(Packed { bytes, digest: xxhash_rust::xxh3::xxh3_128(&plain) })
 }
 
 pub(crate) fn unpack<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Result<T> {
@@ -48,4 +57,9 @@ pub(crate) fn unpack<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Result<T> 
 #[cold]
 fn undecodable(cause: &dyn std::fmt::Display) -> Error {
     Error::damaged(format!("a stored record cannot be decoded: {cause}"))
+}
+
+#[cold]
+fn unencodable(cause: &dyn std::fmt::Display) -> Error {
+    Error::input(format!("a record cannot be stored: {cause}"))
 }

@@ -24,10 +24,6 @@ impl Folder {
         Self(path.to_owned())
     }
 
-    pub fn path(&self) -> &Path {
-        &self.0
-    }
-
     pub fn snapshot(&self, file: u64) -> PathBuf {
         self.0.join(format!("{PARTS}/{file:06}.snap"))
     }
@@ -120,7 +116,8 @@ impl Folder {
         let bytes = manifest.to_bytes()?;
         let names = [MANIFEST, MANIFEST_COPY].map(|name| (self.0.join(format!("{name}.new")), self.0.join(name)));
         for (staged, _) in &names {
-            let written = File::create(staged).and_then(|mut file| file.write_all(&bytes).and_then(|()| file.sync_all()));
+            let written =
+                File::create(staged).and_then(|mut file| file.write_all(&bytes).and_then(|()| file.sync_all()));
             written.map_err(|cause| Error::io(staged, cause))?;
         }
         if !manifest.parts.is_empty() {
@@ -159,7 +156,11 @@ impl Folder {
 /// Makes a folder's new names durable. Only Unix needs or allows it.
 pub(super) fn sync_folder(path: &Path) -> Result<()> {
     let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
-    if cfg!(unix) { File::open(path).and_then(|folder| folder.sync_all()).map_err(|cause| Error::io(path, cause)) } else { Ok(()) }
+    if cfg!(unix) {
+        File::open(path).and_then(|folder| folder.sync_all()).map_err(|cause| Error::io(path, cause))
+    } else {
+        Ok(())
+    }
 }
 
 /// Whether an open file is still the one that `path` names.

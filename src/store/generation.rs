@@ -70,7 +70,8 @@ impl Generation {
     }
 
     fn assemble(manifest: &Manifest, mut open: impl FnMut(&str, &PartInfo) -> Result<Part>) -> Result<Self> {
-        let parts = manifest.parts.iter().map(|(name, info)| Ok((name.clone(), open(name, info)?))).collect::<Result<_>>()?;
+        let parts =
+            manifest.parts.iter().map(|(name, info)| Ok((name.clone(), open(name, info)?))).collect::<Result<_>>()?;
         Ok(Self { number: manifest.generation, catalog: manifest.catalog.clone(), parts })
     }
 }
@@ -78,7 +79,9 @@ impl Generation {
 pub(super) fn map_part(folder: &Folder, name: &str, info: &PartInfo) -> Result<Part> {
     let path = folder.snapshot(info.file);
     let bytes = snapshot::map(&path).map_err(|cause| match cause.kind() {
-        std::io::ErrorKind::NotFound => Error::damaged(format!("the snapshot of {name} is missing")).in_file(path.display()),
+        std::io::ErrorKind::NotFound => {
+            Error::damaged(format!("the snapshot of {name} is missing")).in_file(path.display())
+        }
         _ => Error::io(&path, cause),
     })?;
     let range = 0..bytes.len();

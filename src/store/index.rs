@@ -22,7 +22,11 @@ impl Index {
         Ok(map.map_err(|cause| Error::input(format!("words cannot be indexed: {cause}")))?.into_fst().into_inner())
     }
 
-    pub fn write(part: &mut PartWriter<'_>, name: &str, keys: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Result<()> {
+    pub fn write(
+        part: &mut PartWriter<'_>,
+        name: &str,
+        keys: impl IntoIterator<Item = impl AsRef<[u8]>>,
+    ) -> Result<()> {
         part.blobs(name, [Self::build(keys)?])
     }
 

@@ -15,14 +15,14 @@ use crate::monitor::Monitor;
 /// The outcome of checking one copy of one part.
 pub(crate) struct Finding {
     pub part: Text,
-    /// `manifest`, `snapshot` or `sled`.
+    /// `manifest`, `snapshot`, `sled` or `references`.
     pub copy: &'static str,
     pub damage: Option<String>,
 }
 
 impl Finding {
     /// Damage is a finding; any other error, such as a full scratch disk, ends the check.
-    fn of<T>(part: &str, copy: &'static str, outcome: &Result<T>) -> Result<Self> {
+    pub fn of<T>(part: &str, copy: &'static str, outcome: &Result<T>) -> Result<Self> {
         match outcome.as_ref().err() {
             Some(error) if error.kind() != ErrorKind::Damaged => Err(error.clone()),
             error => Ok(Self { part: part.into(), copy, damage: error.map(|error| error.message().to_owned()) }),
@@ -38,7 +38,8 @@ pub(crate) fn verify(path: &Path, monitor: &Monitor) -> Result<Vec<Finding>> {
     let folder = Folder::new(path);
     loop {
         let manifests = [MANIFEST, MANIFEST_COPY].map(|name| (name, folder.manifest(name)));
-        let mut findings: Vec<_> = manifests.iter().map(|(name, read)| Finding::of(name, "manifest", read)).collect::<Result<_>>()?;
+        let mut findings: Vec<_> =
+            manifests.iter().map(|(name, read)| Finding::of(name, "manifest", read)).collect::<Result<_>>()?;
         let Some(manifest) = manifests.into_iter().find_map(|(_, read)| read.ok()) else { return Ok(findings) };
         let checked = manifest.parts.iter().zip(0..).try_for_each(|((name, info), done)| {
             monitor.progress("verifying", done, Some(manifest.parts.len() as u64))?;
@@ -123,7 +124,9 @@ pub(crate) fn repair(path: &Path, monitor: &Monitor, lost: &mut Vec<Text>) -> Re
         match (snapshot, record) {
             (Ok(_), Ok(())) => {}
             (Ok(part), Err(_)) => copy_part(&writer, name, &part)?,
-            (Err(_), Ok(())) if twinned => rewrite(&writer, name, info, |to| read_record(&folder, info, |block| to.append(block)))?,
+            (Err(_), Ok(())) if twinned => {
+                rewrite(&writer, name, info, |to| read_record(&folder, info, |block| to.append(block)))?
+            }
             (Err(_), _) => lost.push(name.clone()),
         }
     }
@@ -135,7 +138,12 @@ fn copy_part(writer: &Writer, name: &str, part: &Part) -> Result<()> {
     rewrite(writer, name, part.info(), |to| part.blocks().try_for_each(|block| to.append(block?)))
 }
 
-fn rewrite(writer: &Writer, name: &str, info: &PartInfo, fill: impl FnOnce(&mut PartWriter<'_>) -> Result<()>) -> Result<()> {
+fn rewrite(
+    writer: &Writer,
+    name: &str,
+    info: &PartInfo,
+    fill: impl FnOnce(&mut PartWriter<'_>) -> Result<()>,
+) -> Result<()> {
     let mut part = writer.create(name, if info.record.is_empty() { Copies::SnapshotOnly } else { Copies::Both })?;
     fill(&mut part)?;
     part.tables = info.tables.clone();
@@ -148,7 +156,8 @@ pub(crate) fn backup(generation: &Generation, path: &Path, monitor: &Monitor) ->
         return Err(Error::input("this already exists").in_file(path.display()).help("back up to a new folder"));
     }
     let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let scratch = tempfile::Builder::new().prefix(".vazhe").tempdir_in(parent).map_err(|cause| Error::io(parent, cause))?;
+    let scratch =
+        tempfile::Builder::new().prefix(".vazhe").tempdir_in(parent).map_err(|cause| Error::io(parent, cause))?;
     let staged = scratch.path().join("backup");
     let writer = Writer::begin(&staged, monitor)?;
     generation.parts.iter().try_for_each(|(name, part)| copy_part(&writer, name, part))?;
@@ -159,8 +168,12 @@ pub(crate) fn backup(generation: &Generation, path: &Path, monitor: &Monitor) ->
 
 /// Writes a commit as one read-only file: its manifest, then its snapshots.
 pub(crate) fn bundle(generation: &Generation, out: &mut dyn Write, path: &Path) -> Result<()> {
-    let parts = generation.parts.iter().map(|(name, part)| (name.clone(), PartInfo { record: Vec::new(), ..part.info().clone() }));
-    let manifest = Manifest { generation: 1, next_file: 0, catalog: generation.catalog.clone(), parts: parts.collect() };
+    let parts = generation
+        .parts
+        .iter()
+        .map(|(name, part)| (name.clone(), PartInfo { record: Vec::new(), ..part.info().clone() }));
+    let manifest =
+        Manifest { generation: 1, next_file: 0, catalog: generation.catalog.clone(), parts: parts.collect() };
     let header = manifest.to_bytes()?;
     let mut pieces = std::iter::once(&header[..]).chain(generation.parts.values().map(Part::bytes));
     pieces.try_for_each(|bytes| out.write_all(bytes)).map_err(|cause| Error::io(path, cause))

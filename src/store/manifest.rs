@@ -64,7 +64,8 @@ impl Fingerprint {
 impl Manifest {
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let payload = codec::encode(self)?;
-        let mut bytes = [&MAGIC[..], &FORMAT_VERSION.to_le_bytes(), &(payload.len() as u32).to_le_bytes(), &payload].concat();
+        let mut bytes =
+            [&MAGIC[..], &FORMAT_VERSION.to_le_bytes(), &(payload.len() as u32).to_le_bytes(), &payload].concat();
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         Ok(bytes)
     }
@@ -74,7 +75,9 @@ impl Manifest {
         let number = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?));
         let end = number(12).map(|len| HEADER + len as usize);
         let end = end
-            .filter(|&end| number(end).is_some_and(|sum| sum == crc32fast::hash(&bytes[..end])) && bytes.starts_with(MAGIC))
+            .filter(|&end| {
+                number(end).is_some_and(|sum| sum == crc32fast::hash(&bytes[..end])) && bytes.starts_with(MAGIC)
+            })
             .ok_or_else(|| Error::damaged("the manifest fails its checksum"))?;
         match number(8).unwrap_or_default() {
             FORMAT_VERSION => Ok((codec::decode(&bytes[HEADER..end])?, end + 4)),

@@ -16,7 +16,7 @@ mod snapshot;
 mod writer;
 
 pub(crate) use generation::Generation;
-pub(crate) use index::{Index, IndexView};
+pub(crate) use index::Index;
 pub(crate) use maintenance::{Finding, backup, bundle, repair, verify};
 pub(crate) use part::{Part, Table};
 pub(crate) use writer::{Copies, PartWriter, Writer};

@@ -129,6 +129,13 @@ impl Table {
         Ok(low)
     }
 
+    /// The value for `key` in a table of pairs sorted by key.
+    pub fn find<'a, K: Deserialize<'a> + Ord, V: Deserialize<'a>>(&'a self, key: &K) -> Result<Option<V>> {
+        let at = self.partition_point(|other: K| other < *key)?;
+        let pair: Option<(K, V)> = (at < self.records).then(|| self.get(at)).transpose()?;
+        Ok(pair.filter(|(found, _)| found == key).map(|(_, value)| value))
+    }
+
     #[inline]
     pub fn bytes(&self, id: u32) -> Result<&[u8]> {
         if id >= self.records {

@@ -37,7 +37,8 @@ impl Record {
         for (name, _) in files {
             let copy = scratch.join(name);
             let made = fs::create_dir_all(copy.parent().unwrap_or(scratch));
-            let copied = made.and_then(|()| std::io::copy(&mut File::open(path.join(name))?, &mut File::create(&copy)?));
+            let copied =
+                made.and_then(|()| std::io::copy(&mut File::open(path.join(name))?, &mut File::create(&copy)?));
             copied.map_err(|cause| Error::io(&copy, cause))?;
         }
         Self::open(scratch.to_owned())
@@ -70,7 +71,8 @@ impl Record {
                 continue;
             }
             let synced = File::options().write(true).open(entry.path()).and_then(|file| file.sync_all());
-            let bytes = synced.and_then(|()| snapshot::map(entry.path())).map_err(|cause| Error::io(entry.path(), cause))?;
+            let bytes =
+                synced.and_then(|()| snapshot::map(entry.path())).map_err(|cause| Error::io(entry.path(), cause))?;
             let name = entry.path().strip_prefix(&path).unwrap_or(entry.path()).to_string_lossy().replace('\\', "/");
             files.push((name.into(), Fingerprint::of(&bytes)));
         }

@@ -44,7 +44,11 @@ impl Writer {
         Self::begin_from(path, monitor, |folder| folder.manifest(MANIFEST))
     }
 
-    pub(super) fn begin_from(path: &Path, monitor: &Monitor, read: impl Fn(&Folder) -> Result<Manifest>) -> Result<Self> {
+    pub(super) fn begin_from(
+        path: &Path,
+        monitor: &Monitor,
+        read: impl Fn(&Folder) -> Result<Manifest>,
+    ) -> Result<Self> {
         if path.is_file() {
             Generation::open(path)?;
             return Err(Error::new(ErrorKind::ReadOnly, "an exported slice cannot be changed")
@@ -80,7 +84,15 @@ impl Writer {
         let file = self.next_file.fetch_add(1, Relaxed);
         let snapshot = SnapshotWriter::create(self.folder.snapshot(file), file)?;
         let record = (copies == Copies::Both).then(|| Record::open(self.folder.record(file))).transpose()?;
-        Ok(PartWriter { writer: self, name: name.into(), file, snapshot, record, tables: Vec::new(), block: Block::default() })
+        Ok(PartWriter {
+            writer: self,
+            name: name.into(),
+            file,
+            snapshot,
+            record,
+            tables: Vec::new(),
+            block: Block::default(),
+        })
     }
 
     pub fn remove(&self, unwanted: impl Fn(&str) -> bool) {
@@ -140,7 +152,12 @@ pub(crate) struct PartWriter<'a> {
 impl PartWriter<'_> {
     /// Writes a whole table. Choose `per_block` so that a block comes to a few kilobytes: reading
     /// one record checks its whole block.
-    pub fn table(&mut self, name: &str, per_block: u32, records: impl IntoIterator<Item = impl Serialize>) -> Result<()> {
+    pub fn table(
+        &mut self,
+        name: &str,
+        per_block: u32,
+        records: impl IntoIterator<Item = impl Serialize>,
+    ) -> Result<()> {
         self.start(name, per_block)?;
         records.into_iter().try_for_each(|record| self.push(&record))
     }

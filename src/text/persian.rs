@@ -21,6 +21,11 @@ pub(super) fn fold(c: char) -> Option<char> {
     }
 }
 
+pub(super) fn is_standard(spelling: &str) -> bool {
+    !spelling.contains(['ي', 'ى', 'ك', 'ـ'])
+        && !spelling.contains(|c| matches!(c, '\u{64c}'..='\u{652}' | '\u{fb50}'..='\u{fefc}'))
+}
+
 /// Treebanks cite a verb as `past` or `past#present`; dictionaries cite its infinitive.
 pub(super) fn infinitive(lemma: &str) -> Text {
     let past = lemma.split('#').next().unwrap_or(lemma);

@@ -5,8 +5,8 @@ use std::sync::{LazyLock, OnceLock};
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashSet;
 
-use super::persian;
-use super::spelling::{compatible, is_invisible, single_spaced, tidy, unaccented};
+use super::spelling::{ZWNJ, compatible, is_invisible, single_spaced, tidy, unaccented};
+use super::{english, persian};
 use crate::model::{Lang, Pos, Tag, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,6 +69,23 @@ impl Profile {
         }
     }
 
+    /// The key of a phrase whose words have these keys.
+    pub fn join<'a>(&self, keys: impl IntoIterator<Item = &'a str>) -> Text {
+        use compact_str::CompactStringExt;
+        keys.into_iter().join_compact(if self.orthography == Orthography::Persian { "" } else { " " })
+    }
+
+    /// The keys of the tokens that a spelling would be in running text, if there are several.
+    pub fn parts(&self, spelling: &str) -> Option<Vec<Text>> {
+        let is_gap = |c| c == ' ' || c == ZWNJ;
+        spelling.contains(is_gap).then(|| spelling.split(is_gap).map(|part| self.key(part)).collect())
+    }
+
+    /// Whether a spelling avoids the look-alike letters and marks that keyboards bring in.
+    pub fn is_standard(&self, spelling: &str) -> bool {
+        self.orthography != Orthography::Persian || persian::is_standard(spelling)
+    }
+
     /// A treebank's lemma as a dictionary would spell it.
     pub fn citation(&self, lemma: &str, tag: Tag) -> Text {
         match (self.orthography, tag) {
@@ -86,6 +103,15 @@ impl Profile {
         self.stop_words.get_or_init(keys).contains(key)
     }
 
+    /// Whether a dictionary's headword has the shape of a verb's citation form.
+    pub fn may_be_verb(&self, key: &str) -> bool {
+        self.orthography != Orthography::Persian || key.contains("دن") || key.contains("تن")
+    }
+
+    pub fn has_stemmer(&self) -> bool {
+        self.stemmer.is_some()
+    }
+
     /// A key's Snowball stem, or the key itself in a language without a stemmer.
     pub fn stem(&self, key: &str) -> Text {
         self.stemmer.map_or_else(|| key.into(), |algorithm| Stemmer::create(algorithm).stem(key).into())
@@ -95,6 +121,7 @@ impl Profile {
     pub fn uninflect(&self, key: &str) -> Vec<(Text, Pos)> {
         match self.orthography {
             Orthography::Persian => persian::uninflect(key),
+            Orthography::English => english::detach(key).collect(),
             _ => Vec::new(),
         }
     }

@@ -12,3 +12,6 @@ pub(crate) fn tokens(sentence: &str) -> impl Iterator<Item = (usize, &str)> {
 pub(crate) fn is_word(token: &str) -> bool {
     token.chars().any(char::is_alphabetic)
 }
+
+/// Longer sentences are cut into pieces of this many tokens, since their pairs grow quadratically.
+pub(crate) const LONGEST_SENTENCE: usize = 256;
