@@ -1,0 +1,305 @@
+//! Taking sources in and out.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::{Stale, Transaction};
+use crate::error::{Error, Result};
+use crate::formats::input::{Input, Report};
+use crate::formats::{corpus, dictionary, wordnet};
+use crate::model::Lang;
+use crate::tables::base;
+use crate::tables::catalog::{Source, SourceId, SourceKind};
+use crate::tables::segment::{CorpusFile, Segment, SegmentWriter};
+use crate::tables::sources::{self, PackedSource};
+use crate::text::Profile;
+use crate::wordnet::Wordnet;
+use crate::wordnet::lexicon::{self, Header, Lexicon};
+
+#[derive(Default)]
+pub(crate) struct WordnetOptions {
+    /// For a file that does not name its language.
+    pub lang: Option<Lang>,
+    pub ili_map: Option<Input>,
+    /// Set for a wordnet that was built automatically.
+    pub confidence: Option<f32>,
+}
+
+/// Every variety of English shares the base wordnet.
+pub(super) fn language_of(tag: &Lang) -> Lang {
+    if tag.primary() == "en" { Lang::ENGLISH } else { tag.clone() }
+}
+
+impl Transaction {
+    pub fn ingest_wordnet(&mut self, input: &Input, options: &WordnetOptions) -> Result<()> {
+        let mut report = Report::default();
+        let lexicons = wordnet::read(input, options.lang.as_ref(), options.ili_map.as_ref(), &mut report)?;
+        let packed = PackedSource::wordnet(&lexicons)?;
+        let bases = lexicons.iter().filter(|lexicon| lexicon.header.is_base());
+        let source = Source {
+            langs: lexicons.iter().map(|lexicon| language_of(&lexicon.header.lang)).sorted().dedup().collect(),
+            rows: lexicons.iter().map(|lexicon| lexicon.senses().count() as u64).sum(),
+            english_synsets: bases.map(|lexicon| lexicon.synsets.len() as u64).max().unwrap_or(0),
+            confidence: options.confidence.unwrap_or(1.0),
+            ..self.new_source(input, SourceKind::Wordnet, &Lang::ENGLISH, packed.digest()?)
+        };
+        let (id, is_english) = (source.id, source.langs.contains(&Lang::ENGLISH));
+        if self.admit(source, report) {
+            self.write_in_background(move |writer| packed.write(writer, id));
+            if is_english {
+                self.choose_base(Some((id, lexicons)))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn ingest_dictionary(&mut self, input: &Input, lang: &Lang) -> Result<()> {
+        if language_of(lang) == Lang::ENGLISH {
+            return Err(Error::statement("a dictionary translates between English and another language")
+                .help("name that other language after LANG, whichever way round the file is"));
+        }
+        let wordnet = self.wordnet()?;
+        let is_english =
+            |word: &str| wordnet.as_ref().is_some_and(|wordnet| wordnet.lemma(&Profile::english().key(word)).is_some());
+        let mut report = Report::default();
+        let entries = dictionary::read(input, lang, &is_english, &mut report)?;
+        let packed = PackedSource::dictionary(&entries)?;
+        let source = Source {
+            rows: entries.len() as u64,
+            ..self.new_source(input, SourceKind::Dictionary, lang, packed.digest()?)
+        };
+        let id = source.id;
+        if self.admit(source, report) {
+            self.write_in_background(move |writer| {
+                drop(entries);
+                packed.write(writer, id)
+            });
+        }
+        Ok(())
+    }
+
+    /// Files whose sentences the language already has are left out, so a folder can grow.
+    pub fn ingest_corpus(&mut self, input: &Input, lang: &Lang) -> Result<()> {
+        let (lang, id) = (language_of(lang), self.catalog.next_source);
+        let mut report = Report::default();
+        let mut segment = SegmentWriter::create(&self.writer, id)?;
+        corpus::read(input, &lang, &mut report, &mut |file, sentence| segment.push(file.name(), sentence))?;
+        let segment = segment.finish()?;
+
+        let mut known = FxHashSet::default();
+        for source in self.catalog.sources_of(SourceKind::Corpus, &lang) {
+            known.extend(self.segment(source)?.files()?.into_iter().map(|file| file.digest));
+        }
+        let (new, repeated): (Vec<_>, Vec<_>) =
+            segment.files()?.into_iter().partition(|file| known.insert(file.digest));
+        let source = self.new_source(input, SourceKind::Corpus, &lang, 0);
+        if new.is_empty() {
+            self.writer.remove(|part| part == source.part());
+            self.notes.push(format!("corpus \"{}\": already in the database; nothing changed", input.name()));
+            return Ok(());
+        }
+        if !repeated.is_empty() {
+            segment.retain(&self.writer, id, &new)?;
+            report.note(format!(
+                "left out {} file(s) that the database already has, such as {}",
+                repeated.len(),
+                repeated[0].name
+            ));
+        }
+        self.admit(with_files(source, &new), report);
+        Ok(())
+    }
+
+    /// Takes out a source, or one file of a corpus, with all that was derived from it.
+    pub fn drop_source(&mut self, name: &str) -> Result<()> {
+        self.background.wait()?;
+        let source = match self.catalog.source(name) {
+            Ok(source) => source.clone(),
+            Err(unknown) => return if self.drop_corpus_file(name)? { Ok(()) } else { Err(unknown) },
+        };
+        self.catalog.sources.retain(|other| other.id != source.id);
+        self.writer.remove(|part| part == source.part());
+        if source.kind == SourceKind::Judgments {
+            self.log()?.retain(|judgment| judgment.source != Some(source.id));
+        }
+        self.changed(&source);
+        if source.kind == SourceKind::Wordnet && source.langs.contains(&Lang::ENGLISH) {
+            self.choose_base(None)?;
+        }
+        self.notes.push(format!("dropped the {} \"{}\"", source.kind.as_str(), source.name));
+        Ok(())
+    }
+
+    fn drop_corpus_file(&mut self, name: &str) -> Result<bool> {
+        let mut found = Vec::new();
+        for source in self.catalog.sources.iter().filter(|source| source.kind == SourceKind::Corpus) {
+            let files = self.segment(source)?.files()?;
+            found.extend(
+                files
+                    .iter()
+                    .positions(|file| std::path::Path::new(&file.name).ends_with(name))
+                    .map(|at| (source.clone(), at)),
+            );
+        }
+        let Ok((source, at)) = found.into_iter().exactly_one() else { return Ok(false) };
+        let segment = self.segment(&source)?;
+        let mut files = segment.files()?;
+        let dropped = files.remove(at);
+        if files.is_empty() {
+            return self.drop_source(&source.name).map(|()| true);
+        }
+        self.changed(&source);
+        segment.retain(&self.writer, source.id, &files)?;
+        self.notes.push(format!("dropped {} from the corpus \"{}\"", dropped.name, source.name));
+        self.catalog
+            .sources
+            .iter_mut()
+            .filter(|other| other.id == source.id)
+            .for_each(|other| *other = with_files(source.clone(), &files));
+        Ok(true)
+    }
+
+    pub(super) fn new_source(&self, input: &Input, kind: SourceKind, lang: &Lang, digest: u128) -> Source {
+        let location = input.name();
+        let last =
+            location.rsplit(['/', '\\']).find(|step| !step.is_empty() && !step.contains('*')).unwrap_or(location);
+        let mut names = std::iter::once(last.to_owned()).chain((2..).map(|n| format!("{last} ({n})")));
+        Source {
+            id: self.catalog.next_source,
+            name: names.find(|name| self.catalog.sources.iter().all(|other| other.name != *name)).unwrap_or_default(),
+            location: location.into(),
+            kind,
+            langs: vec![lang.clone()],
+            digest,
+            rows: 0,
+            english_synsets: 0,
+            confidence: 1.0,
+        }
+    }
+
+    /// Lists a source in the catalog, unless its content is there already. Says whether it did.
+    pub(super) fn admit(&mut self, source: Source, mut report: Report) -> bool {
+        let alike = |other: &Source| (other.kind, &other.langs) == (source.kind, &source.langs);
+        if let Some(same) = self.catalog.sources.iter_mut().find(|other| alike(other) && other.digest == source.digest)
+        {
+            let trusted_otherwise = std::mem::replace(&mut same.confidence, source.confidence) != source.confidence;
+            let effect = if trusted_otherwise { "only its confidence changed" } else { "nothing changed" };
+            self.notes.push(format!(
+                "{} \"{}\": already in the database as \"{}\"; {effect}",
+                source.kind.as_str(),
+                source.location,
+                same.name
+            ));
+            if trusted_otherwise {
+                self.changed(&source);
+            }
+            return false;
+        }
+        if let Some(earlier) =
+            self.catalog.sources.iter().find(|other| alike(other) && other.location == source.location)
+        {
+            report.note(format!(
+                "this adds to what was read from the same place before; DROP SOURCE \"{}\" takes that out",
+                earlier.name
+            ));
+        }
+        self.reports.insert(source.id, report);
+        self.catalog.next_source += 1;
+        self.catalog.sources.push(source.clone());
+        self.changed(&source);
+        true
+    }
+
+    /// Marks the languages of a source that came or went, and forgets those left without any.
+    fn changed(&mut self, source: &Source) {
+        let builds = |source: &Source, lang: &Lang| {
+            source.langs.contains(lang) && (*lang != Lang::ENGLISH || source.kind == SourceKind::Corpus)
+        };
+        for lang in source.langs.iter().filter(|lang| builds(source, lang)) {
+            self.mark(lang, Stale::Vocabulary);
+            if self.catalog.sources.iter().any(|other| builds(other, lang)) {
+                self.settings(lang);
+            } else {
+                self.catalog.languages.remove(lang);
+            }
+        }
+    }
+
+    /// Builds the base from the largest English lexicon, so that the order of ingests does not
+    /// matter, with the extensions of it. `fresh` is a source that is still in memory.
+    pub(super) fn choose_base(&mut self, fresh: Option<(SourceId, Vec<Lexicon>)>) -> Result<()> {
+        let candidates = self.catalog.sources.iter().filter(|source| source.english_synsets > 0);
+        let chosen = candidates.min_by_key(|source| Reverse(source.english_synsets)).cloned();
+        let fresh_id = fresh.as_ref().map(|&(id, _)| id);
+        let is_english = |header: &Header| language_of(&header.lang) == Lang::ENGLISH;
+        let extends = |lexicon: &Lexicon| is_english(&lexicon.header) && lexicon.header.extends.is_some();
+        if let Some((id, lexicons)) = &fresh
+            && chosen.as_ref().is_none_or(|chosen| chosen.id != *id)
+            && !lexicons.iter().any(extends)
+        {
+            let reason = chosen.map_or("it has no synsets of its own".into(), |base| {
+                format!("\"{}\" is the base, as the largest or the first", base.name)
+            });
+            self.reports
+                .entry(*id)
+                .or_default()
+                .note(format!("its English is kept for EXPORT SOURCE but not queried: {reason}"));
+            return Ok(());
+        }
+
+        let mut english: Vec<(SourceId, Lexicon)> =
+            fresh.into_iter().flat_map(|(id, all)| all.into_iter().map(move |one| (id, one))).collect();
+        let stored: Vec<Source> =
+            self.catalog.sources_of(SourceKind::Wordnet, &Lang::ENGLISH).into_iter().cloned().collect();
+        for source in stored.iter().filter(|source| Some(source.id) != fresh_id) {
+            let is_chosen = chosen.as_ref().is_some_and(|chosen| chosen.id == source.id);
+            let wanted = |header: &Header| is_english(header) && (is_chosen || header.extends.is_some());
+            english.extend(
+                sources::lexicons(self.tables()?.source(source)?, wanted)?
+                    .into_iter()
+                    .map(|lexicon| (source.id, lexicon)),
+            );
+        }
+        if let Some((before, now)) = self.catalog.base.zip(chosen.as_ref()).filter(|(before, now)| *before != now.id) {
+            let before = stored
+                .iter()
+                .find(|source| source.id == before)
+                .map_or(String::new(), |source| format!(" in place of \"{}\"", source.name));
+            self.notes.push(format!("the base wordnet is now \"{}\"{before}", now.name));
+        }
+        self.catalog.base = chosen.map(|source| source.id);
+        self.catalog.languages.keys().cloned().collect_vec().iter().for_each(|lang| self.mark(lang, Stale::Vocabulary));
+        self.rebuild_base(english)
+    }
+
+    fn rebuild_base(&mut self, english: Vec<(SourceId, Lexicon)>) -> Result<()> {
+        if self.wordnet.take().is_some() {
+            // An earlier base may still be on its way to the disk.
+            self.background.wait()?;
+        }
+        self.writer.remove(|part| part == base::PART);
+        let bases = english.iter().filter(|(id, lexicon)| Some(*id) == self.catalog.base && lexicon.header.is_base());
+        let Some((id, base)) = bases.min_by_key(|(_, lexicon)| Reverse(lexicon.synsets.len())) else { return Ok(()) };
+        let extends_base =
+            |lexicon: &&Lexicon| lexicon.header.extends.as_ref().is_some_and(|extended| extended.id == base.header.id);
+        let extensions = english.iter().map(|(_, lexicon)| lexicon).filter(extends_base).collect_vec();
+        let contents = lexicon::base(base, &extensions, self.reports.get_mut(id).unwrap_or(&mut Report::default()))?;
+        let (wordnet, ()) = rayon::join(|| Arc::new(Wordnet::new(contents)), || drop(english));
+        self.wordnet = Some(wordnet.clone());
+        self.write_in_background(move |writer| base::write(writer, &wordnet));
+        Ok(())
+    }
+
+    fn segment(&self, source: &Source) -> Result<Segment> {
+        let part = self.writer.part(&source.part())?;
+        Segment::open(&part.ok_or_else(|| Error::damaged(format!("the source \"{}\" is missing", source.name)))?)
+    }
+}
+
+fn with_files(source: Source, files: &[CorpusFile]) -> Source {
+    let digest = files.iter().fold(0, |all, file| all ^ file.digest);
+    Source { digest, rows: files.iter().map(|file| file.sentences.len() as u64).sum(), ..source }
+}

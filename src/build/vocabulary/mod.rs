@@ -1,0 +1,76 @@
+//! Gathering a language's words from its dictionaries, wordnets and corpora, and turning its
+//! corpora into sequences of those words.
+
+mod draft;
+mod inflection;
+mod listed;
+mod text;
+
+use draft::Draft;
+
+use super::Reports;
+use crate::error::Result;
+use crate::graph::Corpus;
+use crate::model::{Lang, SynsetId, Text, WordId};
+use crate::monitor::Monitor;
+use crate::tables::catalog::SourceKind;
+use crate::tables::segment::Segment;
+use crate::tables::vocabulary::Vocabulary;
+use crate::tables::{Tables, sources};
+use crate::text::Profile;
+use crate::wordnet::{Wordnet, lexicon};
+
+/// A link that an ingested wordnet states.
+#[derive(Clone, Debug)]
+pub(crate) struct Curated {
+    pub word: WordId,
+    pub synset: SynsetId,
+    /// 1 in a wordnet that people made.
+    pub confidence: f32,
+    pub spelling: Text,
+}
+
+/// The vocabulary; the links of the language's wordnets, by word and synset; and its corpus.
+pub(super) fn build(
+    tables: &Tables,
+    wordnet: Option<&Wordnet>,
+    lang: &Lang,
+    reports: &mut Reports,
+    monitor: &Monitor,
+) -> Result<(Vocabulary, Vec<Curated>, Corpus)> {
+    let (profile, stage) = (Profile::of(lang), format!("gathering the words of {lang}"));
+    let english = tables.base.as_ref().filter(|_| *lang == Lang::ENGLISH);
+    let mut draft = Draft::new(&profile, english);
+    for source in tables.catalog.sources_of(SourceKind::Dictionary, lang) {
+        monitor.progress(&stage, 0, None)?;
+        draft.add_dictionary(&source.name, sources::dictionary(tables.source(source)?)?, wordnet);
+    }
+    let mut curated = Vec::new();
+    if let Some(wordnet) = wordnet.filter(|_| english.is_none()) {
+        for source in tables.catalog.sources_of(SourceKind::Wordnet, lang) {
+            monitor.progress(&stage, 0, None)?;
+            for lexicon in sources::lexicons(tables.source(source)?, |header| header.lang == *lang)? {
+                let links =
+                    lexicon::links(&lexicon, wordnet, reports.get_mut(&source.id).unwrap_or(&mut Default::default()));
+                curated
+                    .extend(links.into_iter().filter_map(|link| draft.add_curated(link, wordnet, source.confidence)));
+            }
+        }
+    }
+
+    let corpora = tables.catalog.sources_of(SourceKind::Corpus, lang);
+    let segments: Vec<Segment> =
+        corpora.iter().map(|source| Segment::open(tables.source(source)?)).collect::<Result<_>>()?;
+    let mut text = text::read(&mut draft, &segments, monitor)?;
+    let (mut vocabulary, numbers) = draft.finish();
+    let renumber = |word: &mut WordId| *word = numbers[*word as usize];
+
+    curated.iter_mut().for_each(|link| renumber(&mut link.word));
+    curated.sort_by(|a, b| (a.word, a.synset).cmp(&(b.word, b.synset)).then(b.confidence.total_cmp(&a.confidence)));
+    curated.dedup_by_key(|link| (link.word, link.synset));
+    text.types.iter_mut().flatten().chain(text.sentences.items_mut()).for_each(renumber);
+    text.phrases.iter_mut().for_each(|(word, _)| renumber(word));
+    vocabulary.corpora = corpora.iter().map(|source| source.id).zip(text.types).collect();
+    let occurring = vocabulary.words.partition_point(|word| word.count > 0);
+    Ok((vocabulary, curated, Corpus::new(occurring, text.sentences, &text.phrases)))
+}

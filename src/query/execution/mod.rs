@@ -1,0 +1,93 @@
+//! Running planned statements.
+
+mod explain;
+mod export;
+mod pipeline;
+pub(crate) mod reads;
+mod writes;
+
+use std::ops::ControlFlow;
+
+pub(crate) use explain::{EXPLAIN_COLUMNS, HELP_COLUMNS};
+pub(crate) use export::settings as export_settings;
+pub(crate) use writes::{check as check_write, run as write};
+
+use super::plan::Plan;
+use super::relational::{Folds, Params, RowSink};
+use super::syntax::ast::{Command, Setting};
+use crate::error::{Error, Result};
+use crate::lookup::Snapshot;
+use crate::model::SynsetKey;
+use crate::monitor::Monitor;
+use crate::store;
+use crate::text::Profile;
+
+/// What a statement runs against. Rows may borrow from the snapshot, for `'a`.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a, 'c> {
+    pub snapshot: &'a Snapshot,
+    pub params: &'c Params,
+    pub monitor: &'c Monitor,
+}
+
+/// Runs any statement that is not a write.
+pub(crate) fn read<'a>(plan: &Plan, context: Context<'a, '_>, sink: &mut RowSink<'_, 'a>) -> Result<()> {
+    match &plan.statement.node {
+        Command::Export(export) => export::run(export, &plan.stages, context),
+        Command::Explain(explained) => explain::explain(explained, &plan.stages, context, sink),
+        Command::Help { topic } => explain::help(topic.as_ref(), sink),
+        Command::Backup { path } => {
+            let path = context.params.text(path)?;
+            store::backup(&context.snapshot.tables.generation, path.as_ref().as_ref(), context.monitor)?;
+            context.monitor.note(format!("backed up to {path}"));
+            Ok(())
+        }
+        _ => pipeline::run(&plan.stages, context, sink),
+    }
+}
+
+/// Calls `set` with the name and the one value of each `WITH` setting, and points its errors there.
+pub(crate) fn each_setting(
+    settings: &[Setting],
+    params: &Params,
+    mut set: impl FnMut(&str, &str) -> Result<()>,
+) -> Result<()> {
+    settings.iter().try_for_each(|setting| match &setting.values[..] {
+        [value] => set(&setting.name, &params.text(value)?).map_err(|error| error.at(value.span())),
+        _ => Err(Error::statement(format!("{} takes one value here", *setting.name))
+            .help("keep one")
+            .at(setting.name.span())),
+    })
+}
+
+/// Reads a setting that is on or off.
+pub(crate) fn switch(value: &str) -> Result<bool> {
+    value
+        .to_lowercase()
+        .parse()
+        .map_err(|_| Error::statement(format!("\"{value}\" is neither true nor false")).help("write true or false"))
+}
+
+/// Sends rows to a sink until it has had enough.
+fn send<'a, const N: usize>(
+    rows: impl IntoIterator<Item = [super::relational::Value<'a>; N]>,
+    sink: &mut RowSink<'_, 'a>,
+) -> Result<()> {
+    for row in rows {
+        if sink(&row)? == ControlFlow::Break(()) {
+            break;
+        }
+    }
+    Ok(())
+}
+
+impl Folds for Snapshot {
+    fn synset(&self, name: &str) -> Result<SynsetKey> {
+        Ok(Snapshot::synset(self, name)?.key())
+    }
+
+    fn word_key(&self, word: &str, lang: Option<&str>, key: &mut String) {
+        let language = self.tables.languages.iter().find(|language| Some(language.lang.as_str()) == lang);
+        key.push_str(&language.map_or(Profile::english(), |language| &language.profile).key(word));
+    }
+}

@@ -1,0 +1,127 @@
+//! Finding English lemmas from inflected forms, by WordNet's rules and exception lists.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+use smallvec::SmallVec;
+
+use super::{Base, EnglishSense, Entry};
+use crate::error::Result;
+use crate::model::{Class, Pos, Text};
+use crate::text::{Profile, Reading, Readings, english};
+
+/// The longest of WordNet's collocations has nine words.
+const LONGEST_COLLOCATION: usize = 9;
+
+/// A sense that a typed word may mean.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Match {
+    pub sense: EnglishSense,
+    /// The sense's share of its lemma's tag counts in this part of speech, each raised by one.
+    pub theta: f32,
+    /// Whether it belongs to a lemma that the word is only an inflection of.
+    pub inflected: bool,
+}
+
+pub(crate) type Matches = SmallVec<[Match; 8]>;
+
+impl Base {
+    /// The senses of a search key, by part of speech; within each, the key's own come first.
+    pub fn lookup(&self, key: &str) -> Result<Matches> {
+        let mut found = Matches::new();
+        let exact = self.senses(key)?;
+        exact.chunk_by(|a, b| a.pos == b.pos).for_each(|senses| found.extend(shares(senses, false)));
+        for (lemma, pos) in self.base_forms(key)? {
+            self.add_inflected(&mut found, &lemma, pos)?;
+        }
+        if found.is_empty() {
+            self.lookup_by_parts(key, &mut found)?;
+        }
+        if found.len() > exact.len() {
+            found.sort_by_key(|found| found.sense.pos);
+        }
+        Ok(found)
+    }
+
+    /// The lemmas of a search key, the most often tagged first.
+    pub fn readings(&self, key: &str) -> Result<Readings> {
+        let mut counted = Vec::new();
+        let lemmas = Pos::ALL.map(|pos| (Text::new(key), pos)).into_iter().chain(self.base_forms(key)?);
+        for (key, pos) in lemmas.unique() {
+            let senses = self.senses(&key)?;
+            let count: u32 = senses
+                .iter()
+                .filter(|sense| sense.pos == pos)
+                .map(|sense| sense.count.saturating_add(1))
+                .fold(0, u32::saturating_add);
+            counted.extend((count > 0).then_some((count, Reading { key, class: Class::Content(pos) })));
+        }
+        counted.sort_by_key(|(count, _)| Reverse(*count));
+        Ok(counted.into_iter().map(|(_, reading)| reading).collect())
+    }
+
+    /// One member of a synset as a match.
+    pub fn member_sense(&self, lemma: &str, synset: crate::model::SynsetId) -> Result<Option<Match>> {
+        let entry = self.senses(&Profile::english().key(lemma))?;
+        Ok(entry
+            .chunk_by(|a, b| a.pos == b.pos)
+            .flat_map(|senses| shares(senses, false))
+            .find(|found| found.sense.synset == synset))
+    }
+
+    /// What a key could be an inflection of. An exception list overrules the rules.
+    fn base_forms(&self, key: &str) -> Result<SmallVec<[(Text, Pos); 4]>> {
+        let mut forms: SmallVec<[(Text, Pos); 4]> = match self.irregular_forms.get(key)? {
+            Some(at) => self.irregular_lemmas.get(at)?,
+            None => SmallVec::new(),
+        };
+        let irregular = forms.len();
+        for (lemma, pos) in english::detach(key) {
+            if forms[..irregular].iter().all(|listed| listed.1 != pos) {
+                forms.push((lemma, pos));
+            }
+        }
+        Ok(forms)
+    }
+
+    fn add_inflected(&self, found: &mut Matches, lemma: &str, pos: Pos) -> Result<()> {
+        let senses: Entry = self.senses(lemma)?.into_iter().filter(|sense| sense.pos == pos).collect();
+        for new in shares(&senses, true) {
+            if found.iter().all(|known| known.sense.synset != new.sense.synset) {
+                found.push(new);
+            }
+        }
+        Ok(())
+    }
+
+    /// Handles an inflection inside a word ("boxesful", "asking for it") and a hyphen for a space.
+    fn lookup_by_parts(&self, key: &str, found: &mut Matches) -> Result<()> {
+        if let Some(container) = key.strip_suffix("ful") {
+            for (noun, _) in self.base_forms(container)?.into_iter().filter(|form| form.1 == Pos::Noun) {
+                self.add_inflected(found, &(noun + "ful"), Pos::Noun)?;
+            }
+        }
+        let words: Vec<&str> = key.split([' ', '-']).collect();
+        if !(2..=LONGEST_COLLOCATION).contains(&words.len()) {
+            return Ok(());
+        }
+        for joint in [" ", "-"] {
+            let respelled = self.senses(&words.join(joint))?;
+            respelled.chunk_by(|a, b| a.pos == b.pos).for_each(|senses| found.extend(shares(senses, false)));
+            for (i, word) in words.iter().enumerate() {
+                for (lemma, pos) in self.base_forms(word)? {
+                    let phrase = [&words[..i], &[lemma.as_str()], &words[i + 1..]].concat().join(joint);
+                    self.add_inflected(found, &phrase, pos)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// One lemma's senses of one part of speech, each with its share.
+fn shares(senses: &[EnglishSense], inflected: bool) -> impl Iterator<Item = Match> {
+    let weight = |sense: &EnglishSense| sense.count as f32 + 1.0;
+    let total: f32 = senses.iter().map(weight).sum();
+    senses.iter().map(move |sense| Match { sense: *sense, theta: weight(sense) / total, inflected })
+}

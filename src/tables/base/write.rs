@@ -1,0 +1,125 @@
+//! Laying the base wordnet out as tables.
+
+use std::collections::BTreeMap;
+
+use compact_str::CompactStringExt;
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::{About, Details, EnglishSense, Entry, PART, SEPARATOR, Summary, taxonomy};
+use crate::error::Result;
+use crate::model::{Pos, SynsetId, Text};
+use crate::store::{Copies, Index, PartWriter, Writer};
+use crate::tables::graph::to_gaps;
+use crate::text::Profile;
+use crate::wordnet::{Member, Sense, Synset, Wordnet};
+
+pub(crate) fn write(writer: &Writer, wordnet: &Wordnet) -> Result<()> {
+    let mut part = writer.create(PART, Copies::Both)?;
+    let indexes = || Ok((Index::build(&wordnet.keys)?, index_glosses(&wordnet.contents.synsets)));
+    let (written, indexes): (_, Result<_>) = rayon::join(|| write_records(&mut part, wordnet), indexes);
+    let (lemmas, glosses) = written.and(indexes)?;
+    part.blobs("lemmas", [lemmas])?;
+    Index::write(&mut part, "gloss terms", glosses.keys())?;
+    part.table("gloss postings", 128, glosses.values().map(|synsets| to_gaps(synsets.iter().copied())))?;
+    part.finish().map(drop)
+}
+
+fn write_records(part: &mut PartWriter<'_>, wordnet: &Wordnet) -> Result<()> {
+    let synsets = &wordnet.contents.synsets;
+    let (nodes, cycles) = taxonomy::build(synsets)?;
+    let lexfiles: Vec<Text> = synsets.iter().map(|synset| &synset.lexfile).dedup().sorted().dedup().cloned().collect();
+    let of = |pos| synsets.iter().zip(&nodes).filter(move |(synset, _)| synset.key.pos == pos);
+    let about = About {
+        id: wordnet.contents.id.clone(),
+        version: wordnet.contents.version.clone(),
+        frames: wordnet.contents.frames.clone(),
+        senses: wordnet.senses.items().len() as u64,
+        depths: Pos::ALL.map(|pos| of(pos).map(|(_, node)| node.max_depth).max().unwrap_or(0)),
+        frequencies: Pos::ALL.map(|pos| of(pos).map(|(synset, _)| taxonomy::own_frequency(synset)).sum()),
+        lexfiles,
+        cycles,
+    };
+    part.table("about", 1, [&about])?;
+
+    part.start("summaries", 64)?;
+    for synset in synsets {
+        let lemmas = synset.members.iter().map(listed).join_compact(SEPARATOR);
+        part.push(&Summary { key: synset.key, lemmas: &lemmas, gloss: &synset.definition })?;
+    }
+    part.table("details", 256, synsets.iter().map(|synset| details(synset, &about.lexfiles)))?;
+    part.table("members", 128, synsets.iter().map(|synset| &synset.members))?;
+    part.table("relations", 512, synsets.iter().map(|synset| &synset.relations))?;
+    part.table("taxonomy", 512, &nodes)?;
+
+    let numbered = || synsets.iter().zip(0 as SynsetId..);
+    part.table("by ili", 512, numbered().filter_map(|(synset, id)| Some((synset.ili?, id))).sorted())?;
+    part.table(
+        "by id",
+        256,
+        numbered().filter(|(synset, _)| !synset.id.is_empty()).map(|(synset, id)| (&synset.id, id)).sorted(),
+    )?;
+    let entry = |senses: &[Sense]| senses.iter().map(|&sense| english_sense(wordnet, sense)).collect::<Entry>();
+    part.table("entries", 512, wordnet.senses.iter().map(entry))?;
+
+    let mut irregular = BTreeMap::<Text, Vec<(Text, Pos)>>::new();
+    for exception in &wordnet.contents.exceptions {
+        let [form, lemma] = [&exception.form, &exception.lemma].map(|word| Profile::english().key(word));
+        irregular.entry(form).or_default().push((lemma, exception.pos));
+    }
+    Index::write(part, "irregular forms", irregular.keys())?;
+    part.table("irregular lemmas", 256, irregular.values())
+}
+
+fn listed(member: &Member) -> Text {
+    if member.lemma.contains(',') { member.lemma.replace(SEPARATOR, ",\u{a0}").into() } else { member.lemma.clone() }
+}
+
+fn details<'a>(synset: &'a Synset, lexfiles: &[Text]) -> Details<'a> {
+    Details {
+        ili: synset.ili,
+        satellite: synset.satellite,
+        lexfile: lexfiles.partition_point(|name| *name < synset.lexfile) as u32,
+        id: &synset.id,
+        examples: synset.examples.iter().map(String::as_str).collect(),
+    }
+}
+
+fn english_sense(wordnet: &Wordnet, sense: Sense) -> EnglishSense {
+    let (synset, member) = (wordnet.synset(sense.synset), wordnet.member(sense));
+    let start: usize =
+        synset.members[..sense.member.into()].iter().map(|before| listed(before).len() + SEPARATOR.len()).sum();
+    let spelling = (start as u32, (start + listed(member).len()) as u32);
+    EnglishSense { pos: synset.key.pos, synset: sense.synset, member: sense.member, spelling, count: member.count }
+}
+
+fn gloss_words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+fn gloss_term(word: &str) -> Option<Text> {
+    let english = Profile::english();
+    Some(english.key(word)).filter(|key| !english.is_stop_word(key)).map(|key| english.stem(&key))
+}
+
+/// The stems under which a text's words are indexed. Stop words are not.
+pub(crate) fn gloss_terms(text: &str) -> impl Iterator<Item = Text> {
+    gloss_words(text).filter_map(gloss_term)
+}
+
+fn index_glosses(synsets: &[Synset]) -> BTreeMap<Text, Vec<SynsetId>> {
+    // Stemming is the slow step, so each distinct word is stemmed once.
+    let mut by_word = FxHashMap::<&str, Vec<SynsetId>>::default();
+    for (synset, id) in synsets.iter().zip(0..) {
+        gloss_words(&synset.definition).for_each(|word| by_word.entry(word).or_default().push(id));
+    }
+    let stemmed: Vec<_> = by_word.into_par_iter().filter_map(|(word, ids)| Some((gloss_term(word)?, ids))).collect();
+    let mut by_term = BTreeMap::<Text, Vec<SynsetId>>::new();
+    stemmed.into_iter().for_each(|(term, ids)| by_term.entry(term).or_default().extend(ids));
+    for ids in by_term.values_mut() {
+        ids.sort();
+        ids.dedup();
+    }
+    by_term
+}
