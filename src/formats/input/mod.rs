@@ -37,11 +37,15 @@ impl Input {
     pub fn open(location: &str, options: &Options, monitor: &Monitor) -> Result<Self> {
         let mut unpacker = Unpacker::new(options.encoding()?, monitor);
         let path = Path::new(location);
+        let mut name = location.to_owned();
         if location == "-" {
             unpacker.add_stream("standard input", io::stdin().lock())?;
         } else if path.exists() {
             add_path(&mut unpacker, path)?;
         } else if let Some(addresses) = address::resolve(location)? {
+            if location.contains("://") {
+                name = address::public_name(location);
+            }
             add_download(&mut unpacker, &addresses, options, monitor)?;
         } else if location.contains(['*', '?', '[']) {
             matches(location)?.iter().try_for_each(|path| add_path(&mut unpacker, path))?;
@@ -50,9 +54,9 @@ impl Input {
         }
         let files = unpacker.finish();
         if files.is_empty() {
-            return Err(Error::input("there are no files here").in_file(location).help("check the path"));
+            return Err(Error::input("there are no files here").in_file(name).help("check the path"));
         }
-        Ok(Self { name: location.into(), files, options: options.clone() })
+        Ok(Self { name, files, options: options.clone() })
     }
 
     /// Files that are built into the program.
@@ -67,7 +71,7 @@ impl Input {
         Ok(Self { name: name.into(), files, options: options.clone() })
     }
 
-    /// The location as the user wrote it.
+    /// The location as the user wrote it, but for an address's password and query.
     pub fn name(&self) -> &str {
         &self.name
     }
