@@ -93,9 +93,10 @@ fn only_the_text_of_a_treebank_folder_is_read() {
     let desk = Desk::new();
     desk.write("ud/pt.conllu", sample("multiword-tokens.conllu"));
     for name in ["pt.txt", "README.md", "LICENSE.txt", "stats.xml", "eval.log", ".git/HEAD"] {
-        desk.write(&format!("ud/{name}"), "O leão não é daqui.");
+        desk.write(&format!("ud/{name}"), "O leão dorme\nno jardim.");
     }
     desk.examples("ud", "LANG pt", "leão").said(&["2 read, 2 used", "left out", "README.md", "pt.txt"]);
+    desk.write("ud/pt.txt", "Este leão é outro.").examples("ud", "LANG pt", "leão").said(&["3 read, 3 used"]);
 }
 
 #[test]

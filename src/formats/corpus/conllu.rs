@@ -2,6 +2,7 @@
 
 use super::Output;
 use crate::error::{Error, Result};
+use crate::formats::input::InputFile;
 use crate::model::{Sentence, Tag, Text, Token};
 
 enum Id {
@@ -57,6 +58,23 @@ pub(super) fn universal_tag(upos: &str) -> Option<Tag> {
     })
 }
 
+/// Whether a text file begins with a treebank's first sentence, as the copy in a treebank's release does.
+pub(super) fn has_text_of(treebank: &InputFile, text: &InputFile) -> Result<bool> {
+    let unspaced = |text: &str| text.split_whitespace().collect::<String>();
+    let head = treebank.head(30)?;
+    let opening = match head.iter().find_map(|line| sentence_text(line.strip_prefix('#')?)) {
+        Some(sentence) => unspaced(sentence),
+        None => head.iter().filter_map(|line| columns(line)).take(3).map(|row| unspaced(row[1])).collect(),
+    };
+    Ok(!opening.is_empty() && unspaced(&text.head(30)?.concat()).starts_with(&opening))
+}
+
+/// The sentence in a comment, if it is the `text` one.
+fn sentence_text(comment: &str) -> Option<&str> {
+    let text = comment.trim_start().strip_prefix("text")?.trim_start().strip_prefix('=')?.trim();
+    (!text.is_empty()).then_some(text)
+}
+
 #[derive(Default)]
 struct Builder {
     sentence: Sentence,
@@ -104,8 +122,7 @@ pub(super) fn read(output: &mut Output<'_>) -> Result<()> {
         if let Some(comment) = line.strip_prefix('#') {
             builder.finish(output)?;
             builder.start_at(number);
-            let text = comment.trim_start().strip_prefix("text").and_then(|rest| rest.trim_start().strip_prefix('='));
-            if let Some(text) = text.map(str::trim).filter(|text| !text.is_empty()) {
+            if let Some(text) = sentence_text(comment) {
                 text.clone_into(&mut builder.sentence.text);
                 builder.has_text = true;
             }

@@ -8,6 +8,7 @@ mod records;
 use std::borrow::Cow;
 
 use icu_normalizer::ComposingNormalizerBorrowed;
+use rustc_hash::FxHashMap;
 
 use self::plain::Layout;
 use super::input::{Input, InputFile, Report};
@@ -56,13 +57,14 @@ pub(crate) fn read(
     let options = input.options();
     let (given, field) = (options.format_among(&FORMATS)?, options.field.as_deref());
     let check = (!options.trust_language).then(|| LanguageCheck::new(lang));
-    let treebank: Vec<&str> =
-        input.files().iter().filter(|file| file.extension() == "conllu").map(InputFile::stem).collect();
+    let treebanks = input.files().iter().filter(|file| file.extension() == "conllu");
+    let treebanks: FxHashMap<&str, &InputFile> = treebanks.map(|file| (file.stem(), file)).collect();
     let used_before = report.used;
     report.unit = "sentences".into();
     let mut left_out = Vec::new();
     for file in input.files() {
-        let is_twin = file.extension() == "txt" && treebank.contains(&file.stem());
+        let treebank = treebanks.get(file.stem()).filter(|_| file.extension() == "txt");
+        let is_twin = treebank.map_or(Ok(false), |treebank| conllu::has_text_of(treebank, file))?;
         let is_aside = is_twin || file.is_documentation() || NOT_TEXT.contains(&file.extension());
         if is_aside && input.files().len() > 1 {
             left_out.push(file.file_name());

@@ -137,7 +137,7 @@ fn is_boundary(before: &str, mark: &str, after: &str) -> bool {
     if before.ends_with(' ') && mark.len() <= 2 {
         return true;
     }
-    !after.trim_start().starts_with(char::is_lowercase) && !(mark == "." && ends_in_abbreviation(before))
+    !(after.trim_start().starts_with(char::is_lowercase) || (mark == "." && ends_in_abbreviation(before)))
 }
 
 /// Whether the last word is an initial, a dotted abbreviation, a title such as Dr, or a list's number.

@@ -108,7 +108,10 @@ fn add_path(unpacker: &mut Unpacker, path: &Path) -> Result<()> {
     }
     let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
     for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(&entry.file_name().to_string_lossy())) {
-        let entry = entry.map_err(|cause| Error::io(cause.path().unwrap_or(path).to_owned(), cause.into()))?;
+        let entry = entry.map_err(|cause| {
+            let path = cause.path().unwrap_or(path).to_owned();
+            Error::io(path, cause.into())
+        })?;
         if entry.file_type().is_file() {
             unpacker.add_file(&entry.path().to_string_lossy(), entry.path())?;
         }
@@ -133,7 +136,12 @@ fn matches(pattern: &str) -> Result<Vec<PathBuf>> {
             .help("check the path")
     })?;
     let mut paths = found
-        .map(|path| path.map_err(|cause| Error::io(cause.path().to_owned(), cause.into())))
+        .map(|path| {
+            path.map_err(|cause| {
+                let path = cause.path().to_owned();
+                Error::io(path, cause.into())
+            })
+        })
         .collect::<Result<Vec<_>>>()?;
     paths.retain(|path| !path.file_name().is_some_and(|name| is_hidden(&name.to_string_lossy())));
     paths.sort();
