@@ -1,2 +1,10 @@
-//! x
-fn main() {}
+//! The `vazhe` command.
+
+use std::process::ExitCode;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> ExitCode {
+    vazhe::cli::run(std::env::args_os()).into()
+}

@@ -244,6 +244,14 @@ pub(crate) fn first_words() -> impl Iterator<Item = &'static str> {
     statements.filter_map(|entry| entry.keyword.split(' ').next())
 }
 
+/// Every keyword, some of them more than once.
+#[cfg(feature = "cli")]
+pub(crate) fn keywords() -> impl Iterator<Item = &'static str> {
+    let texts = ENTRIES.iter().flat_map(|entry| [entry.syntax, entry.summary]).chain(["ASC TRUE FALSE"]);
+    let words = texts.flat_map(|text| text.split(|c: char| !c.is_ascii_alphabetic()));
+    words.filter(|word| word.len() > 1 && word.bytes().all(|b| b.is_ascii_uppercase()))
+}
+
 /// The entries for `HELP topic`: those that start like the topic, or else those that mention it.
 pub(crate) fn find(topic: Option<&Spanned<String>>) -> Result<Vec<&'static Entry>> {
     let Some(topic) = topic else { return Ok(ENTRIES.iter().collect()) };

@@ -1,0 +1,228 @@
+//! Lays a result out for a person: aligned, within the terminal's width, with bars and trees.
+
+mod cells;
+mod text;
+
+use std::io::{self, IsTerminal};
+
+use anstyle::Style;
+use cells::Cells;
+use itertools::Itertools;
+use text::{isolated, width, wrap};
+
+use super::console::{BOLD, DIM, Paint};
+use crate::query::syntax::ast::{Command, Stage};
+use crate::query::syntax::parse;
+use crate::{Column, Type, Value};
+
+const GAP: &str = "  ";
+
+/// Long text wraps as far as a table can stay about this tall, and is cut off beyond that.
+const COMFORTABLE_LINES: usize = 36;
+
+/// `HELP` on one topic gives at most this many rows.
+const FEW_ROWS: usize = 8;
+
+pub(super) struct Screen {
+    pub width: usize,
+    pub paint: Paint,
+    /// Direction marks are for a terminal, and would only litter a file.
+    pub isolates: bool,
+}
+
+impl Screen {
+    pub fn of_stdout() -> Self {
+        let stdout = io::stdout();
+        let measured = terminal_size::terminal_size_of(&stdout).map(|(width, _)| usize::from(width.0));
+        let width = measured.or_else(|| std::env::var("COLUMNS").ok()?.parse().ok()).filter(|&width| width > 0);
+        Self { width: width.unwrap_or(usize::MAX), paint: Paint::on(&stdout), isolates: stdout.is_terminal() }
+    }
+
+    fn show(&self, style: Style, text: &str) -> String {
+        self.paint.apply(style, &if self.isolates { isolated(text) } else { text.to_owned() }).into_owned()
+    }
+
+    /// Remarks about a table, wrapped to the screen.
+    fn remark(&self, text: &str) -> String {
+        wrap(text, self.width, usize::MAX).iter().map(|line| format!("{}\n", self.paint.apply(DIM, line))).collect()
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Shape {
+    #[default]
+    Rows,
+    Tree,
+    Help,
+}
+
+impl Shape {
+    pub fn of(keyword: &str, script: &str) -> Self {
+        match keyword {
+            "HELP" => Shape::Help,
+            "HYPERNYMS" | "HYPONYMS" | "RELATED" if keeps_walks_whole(script) => Shape::Tree,
+            _ => Shape::Rows,
+        }
+    }
+}
+
+/// Rows that were filtered or sorted after a walk would hang under the wrong parents.
+fn keeps_walks_whole(script: &str) -> bool {
+    let keeps_order = |Stage { clauses, .. }: &Stage| {
+        let distinct = clauses.select.as_ref().is_some_and(|select| select.distinct);
+        let thinned = clauses.filter.is_some() || clauses.offset.is_some() || distinct;
+        !thinned && clauses.order_by.is_empty() && clauses.group_by.is_empty()
+    };
+    parse(script).unwrap_or_default().iter().all(|statement| match &statement.node {
+        Command::Read(stages) if matches!(statement.keyword(), "HYPERNYMS" | "HYPONYMS" | "RELATED") => {
+            stages.iter().rev().take_while_inclusive(|stage| stage.source.is_none()).all(keeps_order)
+        }
+        _ => true,
+    })
+}
+
+#[derive(Default)]
+pub(super) struct Table {
+    pub shape: Shape,
+    pub columns: Vec<Column>,
+    pub rows: Vec<Vec<Value<'static>>>,
+}
+
+impl Table {
+    pub fn render(&self, screen: &Screen) -> String {
+        let mut columns = self.cells();
+        let fits = |columns: &[Cells]| total(columns.iter().map(Cells::full_width)) <= screen.width;
+        let few = if self.shape == Shape::Help { FEW_ROWS } else { 1 };
+        if !fits(&columns) && self.rows.len() <= few {
+            return self.render_records(screen);
+        }
+        let (mut caption, mut footnote) = (String::new(), String::new());
+        if !fits(&columns) && self.shape == Shape::Help && self.position("summary").is_some() {
+            columns.retain(|column| column.name != "syntax" && column.name != "example");
+            footnote = screen.remark("HELP and a keyword, such as HELP SENSES, gives its syntax and an example.");
+        } else if !fits(&columns) && columns.iter().any(|column| column.constant().is_none()) {
+            caption = hoist_constants(&mut columns, screen);
+        }
+        let least = columns.iter().map(Cells::least_width).collect_vec();
+        let shown = (1..=columns.len()).rfind(|&n| total(least[..n].iter().copied()) <= screen.width).unwrap_or(1);
+        let hidden =
+            columns.drain(shown.min(columns.len())..).map(|column| column.name).filter(|name| !name.is_empty());
+        if let names @ [_, ..] = &hidden.collect_vec()[..] {
+            footnote = screen.remark(&format!("No room for {}; SELECT picks the columns.", names.join(", ")));
+        }
+        caption + &grid(&columns, self.rows.len(), screen) + &footnote
+    }
+
+    pub fn render_records(&self, screen: &Screen) -> String {
+        let columns = self.cells();
+        (0..self.rows.len()).map(|row| record(&columns, row, screen)).join("\n")
+    }
+
+    pub fn push(&mut self, row: &[Value<'_>]) {
+        self.rows.push(row.iter().cloned().map(Value::into_owned).collect());
+    }
+
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.columns.iter().position(|column| column.name == name)
+    }
+
+    fn cells(&self) -> Vec<Cells> {
+        let values = |index: usize| self.rows.iter().map(|row| &row[index]).collect_vec();
+        let mut cells = self.columns.iter().enumerate().map(|(i, column)| Cells::new(column, &values(i))).collect_vec();
+        let label = ["lemmas", "words", "name", "synset"].into_iter().find_map(|name| self.position(name));
+        if let (Shape::Tree, Some(depth), Some(label)) = (self.shape, self.position("depth"), label) {
+            let depths = values(depth).iter().map(|depth| depth.as_i64()?.try_into().ok()).collect::<Option<Vec<_>>>();
+            if let Some(depths) = depths.filter(|depths| !depths.iter().all_equal()) {
+                cells[label].branch(&depths);
+            }
+        }
+        let barred = ["share", "p", "theta"].into_iter().find_map(|name| self.position(name));
+        if let Some(index) = barred.filter(|&index| self.columns[index].ty == Type::Float) {
+            cells.insert(index + 1, Cells::bars(&values(index)));
+        }
+        cells
+    }
+}
+
+fn total(widths: impl Iterator<Item = usize>) -> usize {
+    widths.map(|width| width + GAP.len()).sum::<usize>().saturating_sub(GAP.len())
+}
+
+/// Makes room by saying once, above the table, what every row has in common.
+fn hoist_constants(columns: &mut Vec<Cells>, screen: &Screen) -> String {
+    let mut common = Vec::new();
+    columns.retain(|column| {
+        let Some(text) = column.constant() else { return true };
+        if !text.is_empty() && !column.name.is_empty() {
+            common.push(format!("{} {}", column.name, screen.show(Style::new(), text)));
+        }
+        false
+    });
+    if common.is_empty() { String::new() } else { screen.remark(&common.join(" · ")) }
+}
+
+/// Each column's width: spare cells go to the narrowest column that still wants more.
+fn widths(columns: &[Cells], room: usize) -> Vec<usize> {
+    let full = columns.iter().map(Cells::full_width).collect_vec();
+    if total(full.iter().copied()) <= room {
+        return full;
+    }
+    let mut widths = columns.iter().map(|column| column.least_width().min(room)).collect_vec();
+    for _ in total(widths.iter().copied())..room {
+        if let Some(index) = (0..widths.len()).filter(|&i| widths[i] < full[i]).min_by_key(|&i| widths[i]) {
+            widths[index] += 1;
+        }
+    }
+    widths
+}
+
+fn grid(columns: &[Cells], rows: usize, screen: &Screen) -> String {
+    let widths = widths(columns, screen.width);
+    let mut text = String::new();
+    let mut add_line = |cell: &dyn Fn(usize) -> (String, usize)| {
+        for (index, column) in columns.iter().enumerate() {
+            let (shown, used) = cell(index);
+            let padding = " ".repeat(widths[index].saturating_sub(used));
+            text.extend(if column.right_aligned { [&padding, &shown, GAP] } else { [&shown, &padding, GAP] });
+        }
+        text.truncate(text.trim_end_matches(' ').len());
+        text.push('\n');
+    };
+    add_line(&|i| (screen.show(BOLD, &columns[i].name), width(&columns[i].name)));
+    add_line(&|i| match columns[i].name.as_str() {
+        "" => (String::new(), 0),
+        _ => (screen.show(DIM, &"─".repeat(widths[i])), widths[i]),
+    });
+    let is_tree = columns.iter().any(|column| !column.branches.is_empty());
+    let height = if is_tree { 1 } else { COMFORTABLE_LINES / rows.max(1) };
+    for row in 0..rows {
+        let wrapped = |(column, room): (&Cells, &usize)| {
+            wrap(&column.texts[row], room.saturating_sub(column.indent(row)), height)
+        };
+        let lines = columns.iter().zip(&widths).map(wrapped).collect_vec();
+        for line in 0..lines.iter().map(Vec::len).max().unwrap_or(0) {
+            add_line(&|i| {
+                let branch = columns[i].branches.get(row).map_or("", String::as_str);
+                let words = lines[i].get(line).map_or("", String::as_str);
+                (screen.show(DIM, branch) + &screen.show(columns[i].style, words), width(branch) + width(words))
+            });
+        }
+    }
+    text
+}
+
+/// One row with a line for each column, which leaves its text the most room.
+fn record(columns: &[Cells], row: usize, screen: &Screen) -> String {
+    let margin = columns.iter().map(|column| width(&column.name)).max().unwrap_or(0) + GAP.len();
+    let mut text = String::new();
+    for column in columns.iter().filter(|column| !column.name.is_empty() && !column.texts[row].is_empty()) {
+        for (index, line) in
+            wrap(&column.texts[row], screen.width.saturating_sub(margin), usize::MAX).iter().enumerate()
+        {
+            let name = if index == 0 { column.name.as_str() } else { "" };
+            let padding = " ".repeat(margin - width(name));
+            text.extend([screen.show(BOLD, name), padding, screen.show(column.style, line), "\n".to_owned()]);
+        }
+    }
+    text
+}
