@@ -25,6 +25,8 @@
 
 mod api;
 mod build;
+#[cfg(feature = "cli")]
+pub mod cli;
 mod clusters;
 mod error;
 mod formats;

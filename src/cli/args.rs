@@ -41,7 +41,7 @@ pub(super) struct Args {
     #[arg(short, long = "param", value_name = "NAME=VALUE", value_parser = binding)]
     pub params: Vec<(String, String)>,
 
-    /// Refuse statements that write
+    /// Refuse statements that write or touch a file
     #[arg(long, conflicts_with = "demo")]
     pub read_only: bool,
 

@@ -4,11 +4,11 @@ use itertools::Itertools;
 use rustyline::completion::{FilenameCompleter, Pair};
 
 use super::helper::starts_columns;
-use crate::Relation;
 use crate::cli::console::printable;
 use crate::cli::session::Session;
 use crate::query::syntax::catalogue;
 use crate::query::syntax::lexer::{Kind, Token, tokens};
+use crate::{Query, Relation};
 
 const MAX_WORDS: usize = 60;
 
@@ -26,7 +26,7 @@ pub(super) fn complete(typed: &str, session: &Session) -> (usize, Vec<Pair>) {
         Some(Kind::Unclosed) => (start + 1, words(&prefix[1..], &prefix[..1], session)),
         None | Some(Kind::Word) => {
             let mut names = match stage.iter().position(starts_columns) {
-                Some(clause) => columns(typed, statement, &stage[clause..], session),
+                Some(clause) => columns(typed, statement, &stage[clause..]),
                 None => Vec::new(),
             };
             names.extend(follows(stage, prefix).into_iter().map(str::to_owned));
@@ -45,18 +45,18 @@ fn takes_path(stage: &[Token]) -> bool {
 }
 
 fn words(prefix: &str, quote: &str, session: &Session) -> Vec<Pair> {
-    let found = session.database.snapshot().and_then(|snapshot| snapshot.complete(prefix, MAX_WORDS));
-    let pair = |word: String| Pair { replacement: word.replace(quote, &quote.repeat(2)) + quote, display: word };
-    found.unwrap_or_default().into_iter().map(|word| pair(word.to_string())).collect()
+    let Ok(snapshot) = session.database.snapshot() else { return Vec::new() };
+    let pair =
+        |word: &str| Pair { replacement: word.replace(quote, &quote.repeat(2)) + quote, display: word.to_owned() };
+    snapshot.complete(prefix, MAX_WORDS).into_iter().flatten().map(pair).collect()
 }
 
 /// The columns that reach `clauses`: those of the statement up to there.
-fn columns(typed: &str, statement: &[Token], clauses: &[Token], session: &Session) -> Vec<String> {
+fn columns(typed: &str, statement: &[Token], clauses: &[Token]) -> Vec<String> {
     let first = statement.iter().find(|token| !token.is("EXPLAIN")).unwrap_or(&clauses[0]);
     let read = typed[first.start..clauses[0].start].trim_end().trim_end_matches('|');
     let read = if first.is("EXPORT") { "LINKS" } else { read };
-    let names = |prepared: crate::Prepared| prepared.columns().iter().map(|c| c.name.to_string()).collect_vec();
-    session.database.prepare(read).map(names).unwrap_or_default()
+    Query::new(read).iter().flat_map(Query::columns).map(|column| column.name.to_string()).collect()
 }
 
 /// The keywords and names that may come next in a stage.

@@ -57,6 +57,8 @@ pub(super) fn run(session: &Session, path: &Path) -> Result<()> {
 }
 
 fn answer(session: &Session, script: &str) -> Result<()> {
+    // If the newest commit cannot be opened, REPAIR must still run, and any read says what is wrong.
+    let _ = session.database.refresh();
     if review::is_asked_for(session, script) {
         return review::run(session, script);
     }
