@@ -42,8 +42,8 @@ pub(crate) fn base(lexicon: &Lexicon, extensions: &[&Lexicon], report: &mut Repo
 
     let (resolved, dangling): (Vec<_>, Vec<usize>) =
         synsets.par_iter().enumerate().map(|(id, &(key, synset))| resolver.synset(id as SynsetId, key, synset)).unzip();
-    for count in dangling {
-        (0..count).for_each(|_| report.flaw("a relation that queries cannot follow", &lexicon.header.file, 0));
+    for ((_, synset), _) in synsets.iter().zip(dangling).filter(|&(_, count)| count > 0) {
+        report.flaw("a synset with relations that queries cannot follow", &lexicon.header.file, synset.line.into());
     }
     Ok(Contents {
         id: lexicon.header.id.clone(),
