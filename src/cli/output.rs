@@ -38,6 +38,13 @@ impl<'s> Output<'s> {
         self.rows
     }
 
+    /// Ends a result that an error cut short, if it has any rows. That error is the one to report.
+    pub fn print_pending(&mut self) {
+        if self.writer.is_some() || !self.table.rows.is_empty() {
+            let _ = self.send(None);
+        }
+    }
+
     fn write(&mut self, row: Option<&[Value<'_>]>) -> io::Result<()> {
         let Some(format) = self.layout.format() else {
             row.into_iter().for_each(|row| self.table.push(row));

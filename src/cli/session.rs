@@ -8,7 +8,7 @@ use super::console::{self, Reporter};
 use super::interrupt::Interrupt;
 use super::output::Output;
 use super::{SUCCESS, exit_code};
-use crate::{Database, Params, Result, Sink};
+use crate::{Database, ErrorKind, Params, Result, Sink};
 
 pub(super) struct Session {
     pub database: Database,
@@ -38,7 +38,12 @@ impl Session {
     pub fn print(&self, script: &str, params: &Params) -> Result<Option<u64>> {
         let reporter = Reporter::new();
         let mut output = Output::new(self.layout, script, reporter.clone());
-        self.run(script, params, &reporter, &mut output).map(|()| output.rows())
+        let outcome = self.run(script, params, &reporter, &mut output);
+        // The rows before an error still count: VERIFY lists the damage and then fails.
+        if outcome.as_ref().is_err_and(|error| error.kind() != ErrorKind::Cancelled) {
+            output.print_pending();
+        }
+        outcome.map(|()| output.rows())
     }
 
     pub fn run(&self, script: &str, params: &Params, reporter: &Reporter, sink: &mut dyn Sink) -> Result<()> {

@@ -8,9 +8,6 @@ use crate::{Column, Type, Value};
 
 const BAR_CELLS: usize = 5;
 
-/// Below this width, text is no longer worth showing.
-const NARROWEST_TEXT: usize = 12;
-
 /// A tree deeper than this is indented by one cell a level, not two.
 const ROOMY_DEPTH: usize = 6;
 
@@ -83,11 +80,9 @@ impl Cells {
         self.width_with(usize::MAX)
     }
 
-    pub fn least_width(&self) -> usize {
-        self.width_with(if self.elastic { NARROWEST_TEXT } else { usize::MAX })
-    }
-
-    fn width_with(&self, room_for_text: usize) -> usize {
+    /// Its width if text that may be cut gets no more than this room.
+    pub fn width_with(&self, room_for_text: usize) -> usize {
+        let room_for_text = if self.elastic { room_for_text } else { usize::MAX };
         let widths = self.texts.iter().enumerate().map(|(row, text)| self.indent(row) + width(text).min(room_for_text));
         widths.fold(width(&self.name), usize::max)
     }

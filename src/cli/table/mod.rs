@@ -20,6 +20,14 @@ const GAP: &str = "  ";
 /// Long text wraps as far as a table can stay about this tall, and is cut off beyond that.
 const COMFORTABLE_LINES: usize = 36;
 
+/// The cells that a column of text should have, and those below which it is no longer worth showing.
+const COMFORTABLE_TEXT: usize = 24;
+const NARROWEST_TEXT: usize = 12;
+
+/// The columns that give way first, in this order.
+const MINOR_COLUMNS: &[&str] =
+    &["lexfile", "ili", "status", "inflected", "gap", "of_pos", "of", "lang", "via_p", "theta", "pos", "depth"];
+
 /// `HELP` on one topic gives at most this many rows.
 const FEW_ROWS: usize = 8;
 
@@ -96,20 +104,16 @@ impl Table {
         if !fits(&columns) && self.rows.len() <= few {
             return self.render_records(screen);
         }
-        let (mut caption, mut footnote) = (String::new(), String::new());
-        if !fits(&columns) && self.shape == Shape::Help && self.position("summary").is_some() {
+        if !fits(&columns) && self.shape == Shape::Help {
             columns.retain(|column| column.name != "syntax" && column.name != "example");
-            footnote = screen.remark("HELP and a keyword, such as HELP SENSES, gives its syntax and an example.");
-        } else if !fits(&columns) && columns.iter().any(|column| column.constant().is_none()) {
-            caption = hoist_constants(&mut columns, screen);
+            let footnote = screen.remark("HELP and a keyword, such as HELP SENSES, gives its syntax and an example.");
+            return grid(&columns, self.rows.len(), screen) + &footnote;
         }
-        let least = columns.iter().map(Cells::least_width).collect_vec();
-        let shown = (1..=columns.len()).rfind(|&n| total(least[..n].iter().copied()) <= screen.width).unwrap_or(1);
-        let hidden =
-            columns.drain(shown.min(columns.len())..).map(|column| column.name).filter(|name| !name.is_empty());
-        if let names @ [_, ..] = &hidden.collect_vec()[..] {
-            footnote = screen.remark(&format!("No room for {}; SELECT picks the columns.", names.join(", ")));
-        }
+        let caption = if fits(&columns) { String::new() } else { hoist_constants(&mut columns, screen) };
+        let footnote = match leave_out(&mut columns, screen.width).join(", ") {
+            names if names.is_empty() => names,
+            names => screen.remark(&format!("No room for {names}; SELECT picks the columns.")),
+        };
         caption + &grid(&columns, self.rows.len(), screen) + &footnote
     }
 
@@ -140,6 +144,10 @@ impl Table {
         if let Some(index) = barred.filter(|&index| self.columns[index].ty == Type::Float) {
             cells.insert(index + 1, Cells::bars(&values(index)));
         }
+        let is_blank = |column: &Cells| column.constant() == Some("");
+        if !cells.iter().all(is_blank) {
+            cells.retain(|column| !is_blank(column));
+        }
         cells
     }
 }
@@ -151,14 +159,31 @@ fn total(widths: impl Iterator<Item = usize>) -> usize {
 /// Makes room by saying once, above the table, what every row has in common.
 fn hoist_constants(columns: &mut Vec<Cells>, screen: &Screen) -> String {
     let mut common = Vec::new();
+    let any_varies = columns.iter().any(|column| column.constant().is_none());
     columns.retain(|column| {
-        let Some(text) = column.constant() else { return true };
-        if !text.is_empty() && !column.name.is_empty() {
+        let Some(text) = column.constant().filter(|_| any_varies) else { return true };
+        if text != "false" && !column.name.is_empty() {
             common.push(format!("{} {}", column.name, screen.show(Style::new(), text)));
         }
         false
     });
     if common.is_empty() { String::new() } else { screen.remark(&common.join(" · ")) }
+}
+
+/// Drops minor columns while text would be cramped, then the last ones while it would be unreadable.
+fn leave_out(columns: &mut Vec<Cells>, room: usize) -> Vec<String> {
+    let overflows = |columns: &[Cells], text| total(columns.iter().map(|column| column.width_with(text))) > room;
+    let mut names = Vec::new();
+    for minor in MINOR_COLUMNS {
+        let position = columns.iter().position(|column| column.name == *minor);
+        if let Some(index) = position.filter(|_| columns.len() > 1 && overflows(columns, COMFORTABLE_TEXT)) {
+            names.push(columns.remove(index).name);
+        }
+    }
+    while columns.len() > 1 && overflows(columns, NARROWEST_TEXT) {
+        names.extend(columns.pop().map(|column| column.name).filter(|name| !name.is_empty()));
+    }
+    names
 }
 
 /// Each column's width: spare cells go to the narrowest column that still wants more.
@@ -167,7 +192,7 @@ fn widths(columns: &[Cells], room: usize) -> Vec<usize> {
     if total(full.iter().copied()) <= room {
         return full;
     }
-    let mut widths = columns.iter().map(|column| column.least_width().min(room)).collect_vec();
+    let mut widths = columns.iter().map(|column| column.width_with(NARROWEST_TEXT).min(room)).collect_vec();
     for _ in total(widths.iter().copied())..room {
         if let Some(index) = (0..widths.len()).filter(|&i| widths[i] < full[i]).min_by_key(|&i| widths[i]) {
             widths[index] += 1;

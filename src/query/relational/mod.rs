@@ -18,7 +18,6 @@ mod writer;
 
 pub(crate) use check::Clauses;
 pub use params::Params;
-pub(crate) use run::Run;
 pub use value::{Column, Type, Value};
 pub use writer::{Format, RowWriter};
 

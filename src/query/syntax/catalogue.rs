@@ -192,8 +192,8 @@ pub(crate) const ENTRIES: &[Entry] = &[
     entry(
         "EXPORT SOURCE",
         r#"EXPORT SOURCE name TO "path""#,
-        "Writes an ingested source out again",
-        r#"EXPORT SOURCE "dictionary.tsv" TO "copy.tsv""#,
+        "Writes an ingested wordnet out whole",
+        r#"EXPORT SOURCE "wordnet" TO "english.xml""#,
     ),
     entry(
         "BACKUP",
