@@ -58,14 +58,13 @@ fn a_walk_is_a_tree_unless_its_rows_were_rearranged() {
     assert!(!table(&format!("{walk} ORDER BY lemmas"), 80).contains('└'));
 }
 
+#[cfg(unix)]
 #[test]
 fn stored_text_cannot_command_the_terminal() {
     let (folder, path) = own_demo();
-    let file = folder.path().join("words.tsv");
-    fs::write(&file, "red\u{1b}[31m\u{9b}\tlion\n").unwrap();
-    let name = "\u{1b}]0;title\u{7}";
-    let script =
-        format!("INGEST DICTIONARY '{}' LANG eo; LINKS LANG eo; SENSES '{name}'; SYNSET '{name}'", file.display());
+    let file = folder.path().join("red\u{1b}[31m\u{9b}.tsv");
+    fs::write(&file, "leono\tlion\n").unwrap();
+    let script = format!("INGEST DICTIONARY '{}' LANG eo; SOURCES; SENSES '\u{1b}]0;title\u{7}'", file.display());
     let outcome = run(on(&path, &script).args(["--format", "table"]));
     assert!(outcome.stdout.contains("[31m") && outcome.stderr.contains("0;title"), "{outcome:?}");
     assert!(!(outcome.stdout + &outcome.stderr).contains(|c: char| c.is_control() && c != '\n'));
