@@ -8,6 +8,7 @@ mod records;
 use std::borrow::Cow;
 
 use icu_normalizer::ComposingNormalizerBorrowed;
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use self::plain::Layout;
@@ -17,8 +18,10 @@ use crate::error::{Error, Result};
 use crate::model::{Lang, Sentence, Text};
 use crate::text::{is_word, tokens};
 
-/// The words from the start of each file by which its language is checked.
+/// The words from the start of a file by which its language is checked.
 const SAMPLE_WORDS: usize = 2000;
+/// Only the largest files are checked, since a stray one among thousands does no harm.
+const CHECKED_FILES: usize = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Format {
@@ -59,6 +62,7 @@ pub(crate) fn read(
     let check = (!options.trust_language).then(|| LanguageCheck::new(lang));
     let treebanks = input.files().iter().filter(|file| file.extension() == "conllu");
     let treebanks: FxHashMap<&str, &InputFile> = treebanks.map(|file| (file.stem(), file)).collect();
+    let checked = input.files().iter().k_largest_by_key(CHECKED_FILES, |file| file.size()).map(InputFile::name).collect_vec();
     let used_before = report.used;
     report.unit = "sentences".into();
     let mut left_out = Vec::new();
@@ -71,7 +75,8 @@ pub(crate) fn read(
             continue;
         }
         let format = given.map_or_else(|| recognise(file, field), Ok)?;
-        let mut output = Output { file, report, sink, check: check.as_ref(), sample: Vec::new() };
+        let check = check.as_ref().filter(|_| checked.contains(&file.name()));
+        let mut output = Output { file, report, sink, check, sample: Vec::new() };
         match format {
             Format::Conllu => conllu::read(&mut output),
             Format::Bijankhan => bijankhan::read(&mut output),

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 /// How many places are kept for each reason.
 const PLACES_KEPT: usize = 5;
+/// A folder of many files could otherwise give a note for each.
+const NOTES_KEPT: usize = 40;
 
 /// The summary that every ingest ends with. Readers count `read` and `used` themselves.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -40,7 +42,7 @@ impl Report {
     /// Tells the user of a decision that was made for them.
     pub fn note(&mut self, note: impl Into<String>) {
         let note = note.into();
-        if !self.notes.contains(&note) {
+        if self.notes.len() < NOTES_KEPT && !self.notes.contains(&note) {
             self.notes.push(note);
         }
     }

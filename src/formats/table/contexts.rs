@@ -1,5 +1,7 @@
 //! Sentences with one marked token each, for inducing senses and for evaluating them.
 
+use itertools::Itertools;
+
 use super::{Aliases, Quoting, Table};
 use crate::error::{Error, Result};
 use crate::formats::input::Input;
@@ -41,7 +43,8 @@ pub(crate) fn read(input: &Input) -> Result<Vec<ContextRow>> {
                 return Err(Error::input(format!("the row does not have the header's {width} cells"))
                     .help("give each row a target, a token_index and a sentence, separated by tabs"));
             }
-            let tokens = row.get(sentence).split(' ').count();
+            let sentence = row.get(sentence).split(' ').filter(|token| !token.is_empty()).join(" ");
+            let tokens = sentence.split(' ').count();
             let token_index = row.get(index).parse().ok().filter(|&index| index < tokens).ok_or_else(|| {
                 Error::input(format!("token_index is \"{}\" in a sentence of {tokens} tokens", row.get(index)))
                     .help("count the sentence's space-separated tokens from 0")
@@ -50,7 +53,7 @@ pub(crate) fn read(input: &Input) -> Result<Vec<ContextRow>> {
                 target: row.get(target).into(),
                 sense: Some(row.optional(sense)).filter(|sense| !sense.is_empty()).map(Text::new),
                 token_index,
-                sentence: row.get(sentence).into(),
+                sentence,
                 line: row.line,
             });
             Ok(())

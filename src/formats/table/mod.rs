@@ -178,14 +178,16 @@ impl<'a> Table<'a> {
     fn join_lines(&mut self, first: &str) -> Result<()> {
         let is_tabbed = self.dialect.quotes != Quotes::Csv;
         let (mut text, mut joined, mut open) = (first.to_owned(), 0, true);
+        let mut tabs = first.matches('\t').count();
         while open && text.len() <= MAX_LINE_BYTES {
             if joined == self.ahead.len() {
                 let Some((number, line)) = self.lines.next()? else { break };
                 self.ahead.push_back((number, line.to_owned()));
             }
             let line = &self.ahead[joined].1;
-            // A tab before the closing quote shows that the line is a row of its own.
-            if is_tabbed && line.split('"').next().is_some_and(|inside| inside.contains('\t')) {
+            // A tab too many, or one before the closing quote, shows that the line is a row of its own.
+            tabs += line.matches('\t').count();
+            if is_tabbed && (tabs >= self.dialect.width || line.split('"').next().is_some_and(|inside| inside.contains('\t'))) {
                 break;
             }
             text.extend(["\n", line]);
