@@ -105,7 +105,7 @@ fn a_cell_may_list_several_words() {
     for table in [
         "شیر، اسد\tlion (animal); milk, faucet\n",
         "\"شیر, اسد\",\"1. lion 2. milk 3. faucet\"\n",
-        "اسد,lion\nشیر,lion,milk,faucet\n",
+        "اسد,lion\nشیر,lion,milk,faucet\n", "word\tenglish\n<b>اسد</b>\tlion&nbsp;\nشیر\tlion<br>milk<br>faucet\n",
     ] {
         let outcome = desk.write("words.csv", table).links("words.csv", "LANG fa");
         assert!(["lion", "milk", "faucet"].iter().all(|english| outcome.links_to("شیر", english)), "{table}");
@@ -154,6 +154,7 @@ fn faults_are_named_and_unusable_rows_counted() {
     );
     desk.links("words.tsv", "LANG fi").failed(&["Arabic script", "Finnish"]);
     desk.links("words.tsv", "LANG fa WITH format = tabfil").failed(&["did you mean tabfile"]);
+    desk.write("pos.csv", "word,pos\nشیر,n\n").links("pos.csv", "LANG fa").failed(&["line 1", "does not name both"]);
     desk.write("list.txt", "شیر\nآب\n").links("list.txt", "LANG fa").failed(&["two columns"]);
     desk.write("ru.csv", "شیر,лев\nآب,вода\n").links("ru.csv", "LANG fa").failed(&["neither side"]);
     desk.write("words.xlsx", b"PK\x03\x04").links("words.xlsx", "LANG fa").failed(&["save it as CSV"]);

@@ -57,6 +57,9 @@ pub(super) fn read_table(output: &mut Output<'_>, field: Option<&str>) -> Result
     let names = given.as_deref().map_or(TEXT_FIELDS.to_vec(), |name| vec![name]);
     let mut table = Table::open(file, &[&names], Quoting::Detect)?;
     table.report_title(output.report);
+    if table.header().is_none() && table.sample().is_empty() {
+        return Ok(());
+    }
     let (column, width) = match table.column(&names) {
         Some(column) => (column, table.width()),
         None => (unnamed_text_column(file, field)?, table.width()),

@@ -1,5 +1,6 @@
 //! The body of a Tabfile or StarDict article: lines, lists and parts of speech, in HTML or plain text.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -23,6 +24,11 @@ static TAG: LazyLock<Regex> =
 
 pub(super) fn has_tags(text: &str) -> bool {
     text.contains("</") || text.contains("<br")
+}
+
+/// Text without the HTML that it may have kept from a web page or a flash card.
+pub(super) fn to_text(text: &str) -> Cow<'_, str> {
+    if has_tags(text) { to_lines(text).replace(ITEM, "").into() } else { html_escape::decode_html_entities(text) }
 }
 
 fn to_lines(html: &str) -> String {
@@ -55,7 +61,7 @@ pub(super) fn unnumbered(line: &str) -> &str {
 
 /// Adds an article like `template` for each part of speech in `body`, with a sense for each line.
 pub(super) fn read(body: &str, template: Article, articles: &mut Vec<Article>) {
-    let text = if has_tags(body) { to_lines(body) } else { body.to_owned() };
+    let text = if has_tags(body) { to_lines(body).into() } else { to_text(body) };
     let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     let mut parts = vec![(template.tag, Vec::<Text>::new())];
     for (index, line) in lines.iter().enumerate() {

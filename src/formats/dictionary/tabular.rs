@@ -93,7 +93,8 @@ pub(super) fn read(file: &InputFile, lang: &Lang, is_tabfile: Option<bool>, repo
             ..Article::default()
         };
         if is_tabfile {
-            let mut spellings = row.get(columns.head).split('|').map(Text::new);
+            let head = markup::to_text(row.get(columns.head));
+            let mut spellings = head.split('|').map(Text::new);
             (article.head, article.forms) = (spellings.next().unwrap_or_default(), spellings.collect());
             markup::read(&unescape(row.get(columns.body)), article, &mut volume.articles);
         } else {
@@ -102,7 +103,7 @@ pub(super) fn read(file: &InputFile, lang: &Lang, is_tabfile: Option<bool>, repo
             } else {
                 cell_text(row.get(columns.body))
             };
-            (article.head, article.senses) = (row.get(columns.head).into(), smallvec![body]);
+            (article.head, article.senses) = (markup::to_text(row.get(columns.head)).into(), smallvec![markup::to_text(&body).into()]);
             article.forms = columns.forms.map(|column| super::gloss::words(row.get(column))).unwrap_or_default();
             volume.articles.push(article);
         }
@@ -194,6 +195,11 @@ fn beside_english(header: &Row, english: usize) -> Option<usize> {
 
 /// The columns of a table without a header, by what is in them.
 fn by_content(sample: &[Row]) -> Result<Columns> {
+    let kinds = [ENGLISH, WORD, TRANSLATION, POS, ORIGIN];
+    if sample.first().is_some_and(|row| kinds.iter().filter_map(|aliases| find_column(row, aliases)).count() >= 2) {
+        return Err(Error::input("the header does not name both the words and their translations")
+            .help("call their columns word and english"));
+    }
     let filled = |column| sample.iter().map(move |row| row.get(column)).filter(|cell| !cell.is_empty());
     let mostly = |column, test: fn(&str) -> bool| {
         filled(column).filter(|cell| test(cell)).count() * 5 >= filled(column).count() * 4

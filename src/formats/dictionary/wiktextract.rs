@@ -51,7 +51,7 @@ struct Reference {
     word: Text,
     code: Option<Text>,
     lang_code: Option<Text>,
-    sense: Text,
+    sense: Option<Text>,
 }
 
 /// The language's own entries, and the English entries that have translations into it.
@@ -81,7 +81,7 @@ pub(super) fn read(file: &InputFile, lang: &Lang, report: &mut Report) -> Result
             .filter(|translation| {
                 word.lang_code == "en" && translation.lang_code.iter().chain(&translation.code).any(|code| is_own(code))
             })
-            .map(|translation| format!("{} ({})", translation.word, translation.sense).into())
+            .map(|translation| format!("{} ({})", translation.word, translation.sense.as_deref().unwrap_or_default()).into())
             .collect();
         if senses.is_empty() {
             report.read += 1;

@@ -6,6 +6,7 @@ use super::{Aliases, Quoting, Table};
 use crate::error::{Error, Result};
 use crate::formats::input::Input;
 use crate::model::Text;
+use crate::text::tidy;
 
 const TARGET: Aliases<'_> = &["target", "word", "lemma"];
 const SENSE: Aliases<'_> = &["sense", "gold", "label"];
@@ -45,13 +46,13 @@ pub(crate) fn read(input: &Input) -> Result<Vec<ContextRow>> {
             }
             let sentence = row.get(sentence).split(' ').filter(|token| !token.is_empty()).join(" ");
             let tokens = sentence.split(' ').count();
-            let token_index = row.get(index).parse().ok().filter(|&index| index < tokens).ok_or_else(|| {
+            let token_index = row.get(index).trim_end_matches(".0").parse().ok().filter(|&index| index < tokens).ok_or_else(|| {
                 Error::input(format!("token_index is \"{}\" in a sentence of {tokens} tokens", row.get(index)))
                     .help("count the sentence's space-separated tokens from 0")
             })?;
             contexts.push(ContextRow {
                 target: row.get(target).into(),
-                sense: Some(row.optional(sense)).filter(|sense| !sense.is_empty()).map(Text::new),
+                sense: Some(row.optional(sense)).filter(|sense| !sense.is_empty()).map(tidy),
                 token_index,
                 sentence,
                 line: row.line,

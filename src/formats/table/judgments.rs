@@ -28,6 +28,9 @@ pub(crate) fn read(input: &Input, report: &mut Report) -> Result<Vec<JudgmentRow
     let mut judgments = Vec::new();
     for file in input.data_files() {
         let mut table = Table::open(file, &[WORD, SYNSET, ILI, LABEL], Quoting::Detect)?;
+        if table.header().is_none() && table.sample().is_empty() {
+            return Err(Error::input("there are no judgments here").in_file(file.name()).help("check the path"));
+        }
         table.report_title(report);
         let (word, synset, ili, label) = match (table.header(), table.column(ILI)) {
             (None, _) => (0, Some(1), None, 2),
@@ -57,8 +60,10 @@ pub(crate) fn read(input: &Input, report: &mut Report) -> Result<Vec<JudgmentRow
 
 fn parse_label(label: &str) -> Result<bool> {
     match label.to_lowercase().as_str() {
-        "1" | "1.0" | "۱" | "true" | "yes" | "y" | "accept" | "accepted" | "right" | "correct" => Ok(true),
-        "0" | "0.0" | "۰" | "false" | "no" | "n" | "reject" | "rejected" | "wrong" | "incorrect" => Ok(false),
+        number if number.parse() == Ok(1.0) => Ok(true),
+        number if number.parse() == Ok(0.0) => Ok(false),
+        "۱" | "true" | "yes" | "y" | "accept" | "accepted" | "right" | "correct" => Ok(true),
+        "۰" | "false" | "no" | "n" | "reject" | "rejected" | "wrong" | "incorrect" => Ok(false),
         _ => Err(Error::input(format!("\"{label}\" is not a label"))
             .help("use 1 or 0, true or false, yes or no, accept or reject, or right or wrong")),
     }
