@@ -105,7 +105,8 @@ fn a_cell_may_list_several_words() {
     for table in [
         "شیر، اسد\tlion (animal); milk, faucet\n",
         "\"شیر, اسد\",\"1. lion 2. milk 3. faucet\"\n",
-        "اسد,lion\nشیر,lion,milk,faucet\n", "word\tenglish\n<b>اسد</b>\tlion&nbsp;\nشیر\tlion<br>milk<br>faucet\n",
+        "اسد,lion\nشیر,lion,milk,faucet\n",
+        "word\tenglish\n<b>اسد</b>\tlion&nbsp;\nشیر\tlion<br>milk<br>faucet\n",
     ] {
         let outcome = desk.write("words.csv", table).links("words.csv", "LANG fa");
         assert!(["lion", "milk", "faucet"].iter().all(|english| outcome.links_to("شیر", english)), "{table}");

@@ -62,7 +62,8 @@ pub(crate) fn read(
     let check = (!options.trust_language).then(|| LanguageCheck::new(lang));
     let treebanks = input.files().iter().filter(|file| file.extension() == "conllu");
     let treebanks: FxHashMap<&str, &InputFile> = treebanks.map(|file| (file.stem(), file)).collect();
-    let checked = input.files().iter().k_largest_by_key(CHECKED_FILES, |file| file.size()).map(InputFile::name).collect_vec();
+    let checked =
+        input.files().iter().k_largest_by_key(CHECKED_FILES, |file| file.size()).map(InputFile::name).collect_vec();
     let used_before = report.used;
     report.unit = "sentences".into();
     let mut left_out = Vec::new();

@@ -67,7 +67,8 @@ fn find_layout(head: &[String]) -> (Layout, usize) {
         (length(line) + 1 + next.split_whitespace().next().map_or(0, length)) * 10 > width * 9
     };
     let full = unfinished.iter().filter(is_full).count();
-    let is_punctuated = head.iter().filter(|line| is_finished(line) || sentences(line).count() > 1).count() * 8 >= head.len();
+    let is_punctuated =
+        head.iter().filter(|line| is_finished(line) || sentences(line).count() > 1).count() * 8 >= head.len();
     let is_wrapped = (MIN_WRAP_WIDTH..=MAX_WRAP_WIDTH).contains(&width)
         && is_punctuated
         && full * 4 >= head.len()

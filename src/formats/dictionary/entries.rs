@@ -30,7 +30,9 @@ pub(super) fn build(volume: Volume, direction: Direction, file: &str, report: &m
     let has_to = |article: &&Article| article.senses.iter().chain([&article.head]).any(|side| side.starts_with("to "));
     let marks_verbs = articles.iter().filter(has_to).count() * 100 >= articles.len();
     let outcomes = articles.par_iter().map(|article| match direction {
-        _ if article.head.contains(|c: char| c.is_control() && !c.is_whitespace()) => unusable("a control character in the word"),
+        _ if article.head.contains(|c: char| c.is_control() && !c.is_whitespace()) => {
+            unusable("a control character in the word")
+        }
         Direction::ToEnglish => to_english(article, flat, marks_verbs),
         Direction::FromEnglish => from_english(article, marks_verbs),
     });

@@ -103,7 +103,8 @@ pub(super) fn read(file: &InputFile, lang: &Lang, is_tabfile: Option<bool>, repo
             } else {
                 cell_text(row.get(columns.body))
             };
-            (article.head, article.senses) = (markup::to_text(row.get(columns.head)).into(), smallvec![markup::to_text(&body).into()]);
+            (article.head, article.senses) =
+                (markup::to_text(row.get(columns.head)).into(), smallvec![markup::to_text(&body).into()]);
             article.forms = columns.forms.map(|column| super::gloss::words(row.get(column))).unwrap_or_default();
             volume.articles.push(article);
         }

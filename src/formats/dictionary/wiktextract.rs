@@ -81,7 +81,9 @@ pub(super) fn read(file: &InputFile, lang: &Lang, report: &mut Report) -> Result
             .filter(|translation| {
                 word.lang_code == "en" && translation.lang_code.iter().chain(&translation.code).any(|code| is_own(code))
             })
-            .map(|translation| format!("{} ({})", translation.word, translation.sense.as_deref().unwrap_or_default()).into())
+            .map(|translation| {
+                format!("{} ({})", translation.word, translation.sense.as_deref().unwrap_or_default()).into()
+            })
             .collect();
         if senses.is_empty() {
             report.read += 1;

@@ -46,10 +46,13 @@ pub(crate) fn read(input: &Input) -> Result<Vec<ContextRow>> {
             }
             let sentence = row.get(sentence).split(' ').filter(|token| !token.is_empty()).join(" ");
             let tokens = sentence.split(' ').count();
-            let token_index = row.get(index).trim_end_matches(".0").parse().ok().filter(|&index| index < tokens).ok_or_else(|| {
-                Error::input(format!("token_index is \"{}\" in a sentence of {tokens} tokens", row.get(index)))
-                    .help("count the sentence's space-separated tokens from 0")
-            })?;
+            let token_index =
+                row.get(index).trim_end_matches(".0").parse().ok().filter(|&index| index < tokens).ok_or_else(
+                    || {
+                        Error::input(format!("token_index is \"{}\" in a sentence of {tokens} tokens", row.get(index)))
+                            .help("count the sentence's space-separated tokens from 0")
+                    },
+                )?;
             contexts.push(ContextRow {
                 target: row.get(target).into(),
                 sense: Some(row.optional(sense)).filter(|sense| !sense.is_empty()).map(tidy),

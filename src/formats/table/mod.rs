@@ -187,7 +187,9 @@ impl<'a> Table<'a> {
             let line = &self.ahead[joined].1;
             // A tab too many, or one before the closing quote, shows that the line is a row of its own.
             tabs += line.matches('\t').count();
-            if is_tabbed && (tabs >= self.dialect.width || line.split('"').next().is_some_and(|inside| inside.contains('\t'))) {
+            if is_tabbed
+                && (tabs >= self.dialect.width || line.split('"').next().is_some_and(|inside| inside.contains('\t')))
+            {
                 break;
             }
             text.extend(["\n", line]);
