@@ -55,6 +55,11 @@ impl Graph {
         Ok(Self { rows, margins, total })
     }
 
+    /// A word's edges, by neighbour id; none for a word past those that occur.
+    pub fn row(&self, word: WordId) -> Result<std::borrow::Cow<'_, [Edge]>> {
+        Ok(self.rows.get(word as usize).map_or(&[][..], |row| row).into())
+    }
+
     /// The windowed PMI of `word` with the neighbour on one of its edges.
     pub fn pmi(&self, word: WordId, edge: Edge) -> Option<f32> {
         pmi(edge.windows, self.margins[word as usize], self.margins[edge.word as usize], self.total)

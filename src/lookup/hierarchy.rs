@@ -46,13 +46,62 @@ impl<'a> Synset<'a> {
 
     /// All its hypernyms up to the root, the nearest first.
     pub fn ancestors(&self) -> Result<Vec<Synset<'a>>> {
-        climb(self.base, self.id)?[1..].iter().map(|above| self.at(above.id)).collect()
+        self.closure(&[Relation::Hypernym, Relation::InstanceHypernym], u32::MAX)
     }
 
     /// What `relations` lead to within `depth` steps, in depth-first order, each synset once at
     /// its least depth. No relations means all of them; those between senses are included.
     pub fn related(&self, relations: &[Relation], depth: u32) -> Result<Vec<Related<'a>>> {
         self.walk(Follow::Relations(relations), None, depth)
+    }
+
+    /// What relations between synsets lead to within `depth` steps, the nearest first and each
+    /// once. No relations means all of them.
+    pub fn closure(&self, relations: &[Relation], depth: u32) -> Result<Vec<Synset<'a>>> {
+        let climbs = !relations.is_empty() && relations.iter().all(|relation| relation.is_hypernym());
+        let (mut found, mut seen) =
+            (Vec::with_capacity(16), FxHashSet::with_capacity_and_hasher(16, Default::default()));
+        let (mut from, mut level, mut level_end) = (self.id, 1, 0);
+        seen.insert(from);
+        for next in (0..).take_while(|_| depth > 0) {
+            let mut reach = |(relation, id): (Relation, SynsetId)| -> Result<()> {
+                if (relations.is_empty() || relations.contains(&relation)) && seen.insert(id) {
+                    found.push(self.at(id)?);
+                }
+                Ok(())
+            };
+            // The taxonomy is the smaller record, and holds all that a climb needs.
+            match climbs {
+                true => self.base.node(from)?.hypernyms().try_for_each(&mut reach)?,
+                false => self.base.relations(from)?.into_iter().try_for_each(&mut reach)?,
+            }
+            if next == level_end {
+                (level, level_end) = (level + 1, found.len());
+            }
+            match found.get(next) {
+                Some(synset) if level <= depth => from = synset.id,
+                _ => break,
+            }
+        }
+        Ok(found)
+    }
+
+    /// Every way up to a root, each from a direct hypernym on. A path ends where it would loop.
+    pub fn hypernym_paths(&self) -> Result<Vec<Vec<Synset<'a>>>> {
+        // WordNet's most is 12, but each diamond in a hierarchy can double the number.
+        const MOST: usize = 10_000;
+        let (mut paths, mut pending) = (Vec::new(), vec![vec![*self]]);
+        while let Some(path) = pending.pop() {
+            let mut above = path[path.len() - 1].hypernyms()?;
+            above.retain(|parent| !path.contains(parent));
+            paths.extend((above.is_empty() && path.len() > 1).then(|| path[1..].to_vec()));
+            pending.extend(above.into_iter().rev().map(|parent| [&path[..], &[parent]].concat()));
+            if paths.len() > MOST {
+                let error = crate::Error::statement(format!("{} has more than {MOST} paths to a root", self.key()));
+                return Err(error.help("ask for its ancestors instead"));
+            }
+        }
+        Ok(paths)
     }
 
     /// The least and the greatest number of steps up to a root.

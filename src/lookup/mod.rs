@@ -59,6 +59,14 @@ impl Snapshot {
         self.tables.base()?.by_key(key)?.map(|id| Synset::new(&self.tables, id)).transpose()
     }
 
+    /// The synset with this [`index`](Synset::index).
+    pub fn synset_at(&self, index: u32) -> Result<Synset<'_>> {
+        match index < self.tables.base()?.len() {
+            true => Synset::new(&self.tables, index),
+            false => Err(crate::Error::statement(format!("the base wordnet has no synset at index {index}"))),
+        }
+    }
+
     /// Every synset: nouns, verbs, adjectives and adverbs, each by offset.
     pub fn all_synsets(&self) -> Result<impl Iterator<Item = Result<Synset<'_>>>> {
         Ok((0..self.tables.base()?.len()).map(|id| Synset::new(&self.tables, id)))

@@ -35,6 +35,11 @@ impl<'a> Synset<'a> {
         self.summary.key
     }
 
+    /// Its place among all synsets: the cheapest way back to it, within the same snapshot only.
+    pub fn index(&self) -> u32 {
+        self.id
+    }
+
     /// Its part of speech.
     pub fn pos(&self) -> Pos {
         self.summary.key.pos

@@ -40,18 +40,24 @@ pub(crate) struct Packed {
 
 pub(crate) fn pack(record: &impl Serialize) -> Result<Packed> {
     let plain = encode(record)?;
-    let mut bytes = zstd::bulk::compress(&plain, 1).map_err(|cause| unencodable(&cause))?;
-    bytes.shrink_to_fit();
-    Ok(Packed { bytes, digest: xxhash_rust::xxh3::xxh3_128(&plain) })
+    Ok(Packed { bytes: compress(&plain)?, digest: xxhash_rust::xxh3::xxh3_128(&plain) })
 }
 
 pub(crate) fn unpack<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Result<T> {
-    use std::io::Read;
-    let mut plain = Vec::new();
-    zstd::Decoder::with_buffer(bytes)
-        .and_then(|decoder| decoder.take(RECORD_LIMIT as u64).read_to_end(&mut plain))
-        .map_err(|cause| undecodable(&cause))?;
-    decode(&plain)
+    decode(&decompress(bytes)?)
+}
+
+pub(super) fn compress(plain: &[u8]) -> Result<Vec<u8>> {
+    let mut bytes = zstd::bulk::compress(plain, 1).map_err(|cause| unencodable(&cause))?;
+    bytes.shrink_to_fit();
+    Ok(bytes)
+}
+
+pub(super) fn decompress(bytes: &[u8]) -> Result<Vec<u8>> {
+    let size =
+        zstd::zstd_safe::get_frame_content_size(bytes).ok().flatten().filter(|&size| size <= 2 * RECORD_LIMIT as u64);
+    let size = size.ok_or_else(|| undecodable(&"its size is missing or too large"))?;
+    zstd::bulk::decompress(bytes, size as usize).map_err(|cause| undecodable(&cause))
 }
 
 #[cold]

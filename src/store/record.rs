@@ -1,6 +1,8 @@
 //! The system of record: one sled database for each part.
 //!
-//! The key of a block is its number within the part, big-endian so that keys sort as numbers do.
+//! A value is a compressed run of blocks. Runs are numbered, and so are the trees that hold them,
+//! big-endian so that keys sort as numbers do.
+//!
 //! sled gives space back only with its folder, rewrites its files on opening, and can panic on a
 //! flipped bit. So a record is written once and fingerprinted when closed, and later only a copy
 //! of one that still has those fingerprints is ever opened.
@@ -10,23 +12,29 @@ use std::path::{Path, PathBuf};
 
 use super::folder::sync_folder;
 use super::manifest::Fingerprint;
-use super::snapshot;
+use super::{codec, snapshot};
 use crate::error::{Error, Result};
 use crate::model::Text;
 
-const CACHE_BYTES: u64 = 32 << 20;
+const CACHE_BYTES: u64 = 16 << 20;
+/// Blocks are gathered into values of about this size, since sled loads large values far faster.
+const RUN_BYTES: usize = 2 << 20;
+/// After ten inserts sled rewrites a leaf and keeps the old copy, which would double the folder.
+const RUNS_PER_TREE: u32 = 8;
 
 pub(super) struct Record {
     path: PathBuf,
     db: sled::Db,
-    blocks: u32,
+    /// The blocks not yet inserted, each after its length as a little-endian u32.
+    run: Vec<u8>,
+    runs: u32,
 }
 
 impl Record {
     pub fn open(path: PathBuf) -> Result<Self> {
         let config = sled::Config::new().path(&path).cache_capacity(CACHE_BYTES).flush_every_ms(None);
         let db = config.open().map_err(|cause| failure(&path, cause))?;
-        Ok(Self { path, db, blocks: 0 })
+        Ok(Self { path, db, run: Vec::new(), runs: 0 })
     }
 
     /// Opens a scratch copy of a record that was closed with these fingerprints.
@@ -45,14 +53,42 @@ impl Record {
     }
 
     pub fn append(&mut self, block: &[u8]) -> Result<()> {
-        self.db.insert(self.blocks.to_be_bytes(), block).map_err(|cause| failure(&self.path, cause))?;
-        self.blocks += 1;
-        Ok(())
+        self.run.extend((block.len() as u32).to_le_bytes());
+        self.run.extend(block);
+        if self.run.len() >= RUN_BYTES { self.end_run() } else { Ok(()) }
     }
 
     /// Visits every block in order.
-    pub fn read(&self, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
-        self.db.iter().values().try_for_each(|block| visit(&block.map_err(|cause| failure(&self.path, cause))?))
+    pub fn read(&mut self, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        self.end_run()?;
+        let mut trees: Vec<_> =
+            self.db.tree_names().into_iter().filter(|name| name.len() == size_of::<u32>()).collect();
+        trees.sort();
+        for name in trees {
+            for run in self.db.open_tree(name).map_err(|cause| failure(&self.path, cause))?.iter().values() {
+                let run = codec::decompress(&run.map_err(|cause| failure(&self.path, cause))?)?;
+                let mut rest = &run[..];
+                while let Some((len, after)) = rest.split_first_chunk() {
+                    let split = after.split_at_checked(u32::from_le_bytes(*len) as usize);
+                    let (block, after) = split.ok_or_else(|| Error::damaged("a block in sled is cut short"))?;
+                    visit(block)?;
+                    rest = after;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn end_run(&mut self) -> Result<()> {
+        if !self.run.is_empty() {
+            let value = codec::compress(&self.run)?;
+            let tree = self.db.open_tree((self.runs / RUNS_PER_TREE).to_be_bytes());
+            tree.and_then(|tree| tree.insert(self.runs.to_be_bytes(), value))
+                .map_err(|cause| failure(&self.path, cause))?;
+            self.run.clear();
+            self.runs += 1;
+        }
+        Ok(())
     }
 
     /// Makes the record durable, closes it, and fingerprints its files.

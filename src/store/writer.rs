@@ -188,7 +188,7 @@ impl PartWriter<'_> {
         self.end_block()?;
         let Self { writer, name, file, mut snapshot, record, tables, .. } = self;
         let record = match record {
-            Some(record) => record.read(|block| snapshot.append(block)).and_then(|()| record.close())?,
+            Some(mut record) => record.read(|block| snapshot.append(block)).and_then(|()| record.close())?,
             None => Vec::new(),
         };
         let info = PartInfo { file, tables, snapshot: snapshot.finish()?, record };

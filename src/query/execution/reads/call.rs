@@ -45,6 +45,13 @@ pub(crate) fn probability(p: f32) -> Value<'static> {
     Value::Float((f64::from(p) * 1e6).round() / 1e6)
 }
 
+/// Rounds to six places, as `p` and `theta` are in rows.
+impl From<f32> for Value<'_> {
+    fn from(p: f32) -> Self {
+        probability(p)
+    }
+}
+
 /// What one run of a read is about. It has at least what the read [takes](super::Takes).
 #[derive(Clone, Copy)]
 pub(crate) struct Subject<'a, 'c> {
