@@ -55,7 +55,8 @@ def test_round_trip(source, vazhe, wn_home, xmllint, tmp_path):
     original = added(source)
     wn_home("exported")
     assert added(tmp_path / "out.xml") == original
-    assert source.name.startswith("E101") or xmllint(tmp_path / "out.xml") == ""
+    # Some of the files repeat an id, which an export has to keep.
+    assert xmllint(tmp_path / "out.xml") == "" or "already defined" in xmllint(source)
 
 
 @pytest.mark.parametrize("source", ACCEPTED, ids=lambda path: path.name)
