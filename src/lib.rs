@@ -36,6 +36,7 @@ mod lookup;
 mod model;
 mod monitor;
 mod query;
+mod senses;
 mod store;
 mod tables;
 mod text;

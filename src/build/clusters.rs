@@ -1,22 +1,41 @@
 //! Inducing the senses of a language's frequent words.
 
+use itertools::Itertools;
+
 use super::Material;
 use crate::error::Result;
+use crate::model::{Class, WordId};
 use crate::monitor::Monitor;
+use crate::senses::Background;
 use crate::store::Writer;
-use crate::tables::Tables;
 use crate::tables::catalog::LanguageSettings;
-use crate::wordnet::Wordnet;
+use crate::tables::{self, Tables};
 
 /// Writes the clusters part, and returns a line for the summary. `tables` already has the
 /// language's vocabulary, graph and links.
 pub(super) fn build(
-    _writer: &Writer,
-    _tables: &Tables,
-    _wordnet: Option<&Wordnet>,
+    writer: &Writer,
+    tables: &Tables,
     material: &Material,
-    _settings: &LanguageSettings,
-    _monitor: &Monitor,
+    settings: &LanguageSettings,
+    monitor: &Monitor,
 ) -> Result<String> {
-    Ok(format!("{}: {} sentences", material.lang, material.corpus.sentences().len()))
+    let Material { lang, vocabulary, corpus, .. } = material;
+    let mut background = Background::new(tables, lang)?;
+    background.learn_space(corpus.sentences(), monitor)?;
+    background.learn_centre()?;
+
+    let occurs = |&word: &WordId| {
+        let word = &vocabulary.words[word as usize];
+        word.count > 0 && word.class != Class::Function
+    };
+    let frequent = (0..vocabulary.words.len() as WordId).filter(occurs).take(background.settings.words as usize);
+    let named = settings.clustered_words.iter().filter_map(|key| vocabulary.headword(key));
+    let named = named.flat_map(|headword| &vocabulary.headwords[headword as usize].words).copied().filter(occurs);
+    let clustered = background.cluster_all(&frequent.chain(named).sorted_unstable().dedup().collect_vec(), monitor)?;
+    tables::clusters::write(writer, lang, &background.centre, &background.learned.unwrap_or_default(), &clustered)?;
+
+    let split = clustered.iter().filter(|word| word.clusters.len() > 1).count();
+    let method = background.settings.method.as_str();
+    Ok(format!("{lang}: {} words clustered by {method}, {split} of them into several senses", clustered.len()))
 }

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::formats::input::{Input, Report};
 use crate::formats::{corpus, dictionary, wordnet};
 use crate::model::Lang;
-use crate::tables::base;
+use crate::tables::{base, glosses};
 use crate::tables::catalog::{Source, SourceId, SourceKind};
 use crate::tables::segment::{CorpusFile, Segment, SegmentWriter};
 use crate::tables::sources::{self, PackedSource};
@@ -280,7 +280,7 @@ impl Transaction {
             // An earlier base may still be on its way to the disk.
             self.background.wait()?;
         }
-        self.writer.remove(|part| part == base::PART);
+        self.writer.remove(|part| part == base::PART || part == glosses::PART);
         let bases = english.iter().filter(|(id, lexicon)| Some(*id) == self.catalog.base && lexicon.header.is_base());
         let Some((id, base)) = bases.min_by_key(|(_, lexicon)| Reverse(lexicon.synsets.len())) else { return Ok(()) };
         let extends_base =
@@ -289,7 +289,10 @@ impl Transaction {
         let contents = lexicon::base(base, &extensions, self.reports.get_mut(id).unwrap_or(&mut Report::default()))?;
         let (wordnet, ()) = rayon::join(|| Arc::new(Wordnet::new(contents)), || drop(english));
         self.wordnet = Some(wordnet.clone());
-        self.write_in_background(move |writer| base::write(writer, &wordnet));
+        for write in [base::write, glosses::write] {
+            let wordnet = wordnet.clone();
+            self.write_in_background(move |writer| write(writer, &wordnet));
+        }
         Ok(())
     }
 

@@ -84,7 +84,6 @@ impl Transaction {
             self.notes.push(clusters::build(
                 &self.writer,
                 &tables,
-                wordnet.as_deref(),
                 &material,
                 &settings,
                 &self.monitor,

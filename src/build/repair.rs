@@ -6,7 +6,7 @@ use super::{Stale, Transaction};
 use crate::error::{Error, Result};
 use crate::monitor::Monitor;
 use crate::store;
-use crate::tables::{base, judgments, part_name};
+use crate::tables::{base, glosses, judgments, part_name};
 
 impl Transaction {
     pub fn repair(path: &Path, monitor: &Monitor) -> Result<Self> {
@@ -39,7 +39,7 @@ impl Transaction {
                 self.mark(lang, Stale::Vocabulary);
             }
         }
-        if is_lost(base::PART) {
+        if is_lost(base::PART) || is_lost(glosses::PART) {
             self.writer.remove(|part| part == base::PART);
             self.choose_base(None)?;
         }

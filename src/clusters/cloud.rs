@@ -7,6 +7,7 @@ use multiversion::multiversion;
 use rustc_hash::FxHashMap;
 
 use super::Label;
+use crate::error::Result;
 use crate::model::{Rows, WordId};
 
 /// The most neighbours that enter a cloud; the strongest are taken.
@@ -31,17 +32,17 @@ pub(crate) struct Cloud {
 impl Cloud {
     /// Builds the cloud of a word from its `neighbors` and any word's `edges`, both as pairs of a
     /// word and the number of sentences shared with it.
-    pub fn new<E>(mut neighbors: Vec<(WordId, u32)>, edges: impl Fn(WordId) -> E) -> Self
+    pub fn new<E>(mut neighbors: Vec<(WordId, u32)>, edges: impl Fn(WordId) -> Result<E>) -> Result<Self>
     where
         E: IntoIterator<Item = (WordId, u32)>,
     {
         neighbors.sort_unstable_by_key(|&(word, weight)| (Reverse(weight), word));
         let mut words: Vec<WordId> = neighbors.iter().take(MAX_NEIGHBORS).map(|&(word, _)| word).collect();
         words.sort_unstable();
-        let weights = induced(&words, edges);
+        let weights = induced(&words, edges)?;
         let kept = principal_nodes(&weights);
-        let distances = jaccard_distances(&induced(&kept, |node| weights[node].iter().copied()));
-        Self::with_distances(kept.iter().map(|&node| words[node as usize]).collect(), distances)
+        let distances = jaccard_distances(&induced(&kept, |node| Ok(weights[node].iter().copied()))?);
+        Ok(Self::with_distances(kept.iter().map(|&node| words[node as usize]).collect(), distances))
     }
 
     pub(super) fn with_distances(words: Vec<WordId>, distances: Vec<f32>) -> Self {
@@ -89,12 +90,12 @@ impl Cloud {
 }
 
 /// The subgraph on `members`, which are numbered by their place.
-fn induced<E: IntoIterator<Item = (u32, u32)>>(members: &[u32], edges: impl Fn(u32) -> E) -> Weights {
+fn induced<E: IntoIterator<Item = (u32, u32)>>(members: &[u32], edges: impl Fn(u32) -> Result<E>) -> Result<Weights> {
     let places: FxHashMap<u32, u32> = members.iter().copied().zip(0..).collect();
     let places = &places;
     let row = |&member: &u32| {
-        let edges = edges(member).into_iter().filter(move |&(other, weight)| other != member && weight > 0);
-        edges.filter_map(|(other, weight)| Some((*places.get(&other)?, weight)))
+        let edges = edges(member)?.into_iter().filter(move |&(other, weight)| other != member && weight > 0);
+        Ok(edges.filter_map(|(other, weight)| Some((*places.get(&other)?, weight))))
     };
     members.iter().map(row).collect()
 }

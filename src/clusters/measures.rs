@@ -54,7 +54,7 @@ impl Measures {
 }
 
 fn sizes(labels: &[Label]) -> Vec<f64> {
-    labels.iter().sorted_unstable().dedup_with_count().map(|(size, _)| size as f64).collect()
+    super::sizes(labels).into_iter().map(|size| size as f64).collect()
 }
 
 /// For each cluster, the sense whose sentences' words are nearest to its own by Jaccard distance.

@@ -2,6 +2,7 @@
 
 pub(crate) mod corpus;
 pub(crate) mod dictionary;
+pub(crate) mod graph;
 pub(crate) mod input;
 mod language;
 pub(crate) mod output;

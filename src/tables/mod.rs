@@ -4,14 +4,17 @@
 //! |---|---|
 //! | `source/N` | an ingested file, from which all else is derived |
 //! | `base` | the English wordnet |
+//! | `glosses` | the vector space of its glosses |
 //! | `LANG/words` | a language's vocabulary, translations and inflections |
 //! | `LANG/graph` | its postings and co-occurrence graph |
 //! | `LANG/links` | its links from words to synsets |
-//! | `LANG/clusters` | its induced senses |
+//! | `LANG/clusters` | its corpus's vector space and its induced senses |
 //! | `judgments` | links that a person has accepted or rejected |
 
 pub(crate) mod base;
 pub(crate) mod catalog;
+pub(crate) mod clusters;
+pub(crate) mod glosses;
 pub(crate) mod graph;
 pub(crate) mod judgments;
 mod language;

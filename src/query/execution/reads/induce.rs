@@ -1,9 +1,138 @@
 //! `INDUCE` and `EVALUATE CLUSTERS`.
 
-use super::{Read, Takes};
+use itertools::Itertools;
 
-pub(super) static INDUCE: Read =
-    Read::new(Takes::Nothing, &[], "", |_, _| Err(crate::Error::statement("not available yet").into()));
+use super::disambiguate::language_of;
+use super::{Call, Flow, Out, Read, Takes, columns, probability};
+use crate::clusters::{Label, Measures, Settings};
+use crate::error::{Error, Result};
+use crate::formats::input::{Input, Options};
+use crate::formats::table::contexts::{self, ContextRow};
+use crate::query::execution::each_setting;
+use crate::query::relational::Value;
+use crate::query::syntax::ast::{Arg, Setting, Source};
+use crate::senses::{Background, Targets};
 
-pub(super) static EVALUATE_CLUSTERS: Read =
-    Read::new(Takes::Nothing, &[], "", |_, _| Err(crate::Error::statement("not available yet").into()));
+const SETTINGS: &[&str] = &["method", "seed", "contexts", "encoding"];
+/// The most combinations of settings in one evaluation.
+const MOST_TRIALS: usize = 1_000;
+
+pub(super) static INDUCE: Read = Read {
+    settings: SETTINGS,
+    any_lang: true,
+    touches_files: |_| true,
+    ..Read::new(
+        Takes::Nothing,
+        columns![target: Text, cluster: Int, line: Int],
+        "cluster the file's contexts, target by target",
+        induce,
+    )
+};
+
+pub(super) static EVALUATE_CLUSTERS: Read = Read {
+    columns: columns![
+        method: Text, seed: Int, contexts: Int, target: Text, rows: Int, senses: Float, clusters: Float, ari: Float,
+        b_cubed: Float, v_measure: Float, accuracy: Float, kept_whole: Float,
+    ],
+    access: "cluster the file's contexts and compare with its senses",
+    run: evaluate,
+    ..INDUCE
+};
+
+fn induce<'a>(call: &Call<'a, '_>, out: &mut Out<'_, 'a>) -> Flow {
+    let Source::Induce { path } = call.source else { return Ok(()) };
+    let (rows, background) = read(call, path)?;
+    let mut settings = background.settings.clone();
+    each_setting(&clustering_settings(call), call.params, |name, value| settings.set(name, value))?;
+    let targets = Targets::new(background, &rows, call.monitor)?;
+    let mut clusters = vec![0; rows.len()];
+    for (&row, label) in targets.rows.items().iter().zip(targets.induce(&settings, call.monitor)?.into_iter().flatten())
+    {
+        clusters[row as usize] = label + 1;
+    }
+    rows.into_iter()
+        .zip(clusters)
+        .try_for_each(|(row, cluster)| out.row(&[row.target.into_string().into(), cluster.into(), row.line.into()]))
+}
+
+fn evaluate<'a>(call: &Call<'a, '_>, out: &mut Out<'_, 'a>) -> Flow {
+    let Source::EvaluateClusters { against } = call.source else { return Ok(()) };
+    let (rows, background) = read(call, against)?;
+    if let Some(row) = rows.iter().find(|row| row.sense.is_none()) {
+        let error = Error::input("the row has no sense").help("give every row its true sense, in a column named sense");
+        return Err(error.in_file(call.params.text(against)?).at_line(row.line).into());
+    }
+    let trials = trials(call, &background.settings)?;
+    let targets = Targets::new(background, &rows, call.monitor)?;
+    for settings in trials.iter().filter(|_| !rows.is_empty()) {
+        let mut results = Vec::new();
+        for (members, labels) in targets.rows.iter().zip(targets.induce(settings, call.monitor)?) {
+            let senses = members.iter().map(|&row| &rows[row as usize].sense);
+            let names = senses.clone().sorted().dedup().collect_vec();
+            let senses = senses.map(|sense| names.partition_point(|&name| name < sense) as Label).collect_vec();
+            let Measures { senses, clusters, ari, b_cubed, v_measure, accuracy } =
+                Measures::new(&senses, &labels, &targets.filtered(members));
+            let figures = [senses as f64, clusters as f64, ari, b_cubed, v_measure, accuracy, f64::from(clusters == 1)];
+            results.push((rows[members[0] as usize].target.to_string(), members.len(), figures));
+        }
+        let means =
+            std::array::from_fn(|i| results.iter().map(|(.., figures)| figures[i]).sum::<f64>() / results.len() as f64);
+        for (target, count, figures) in [("(mean)".into(), rows.len(), means)].into_iter().chain(results) {
+            let about: [Value<'a>; 5] = [
+                settings.method.as_str().into(),
+                settings.seed.into(),
+                settings.contexts.into(),
+                target.into(),
+                count.into(),
+            ];
+            out.row(&about.into_iter().chain(figures.map(|figure| probability(figure as f32))).collect_vec())?;
+        }
+    }
+    Ok(())
+}
+
+fn clustering_settings(call: &Call<'_, '_>) -> Vec<Setting> {
+    call.stage
+        .written
+        .settings
+        .iter()
+        .filter(|setting| Settings::NAMES.contains(&setting.name.as_str()))
+        .cloned()
+        .collect()
+}
+
+/// Every combination of the values that `WITH` lists.
+fn trials(call: &Call<'_, '_>, defaults: &Settings) -> Result<Vec<Settings>> {
+    let mut trials = vec![defaults.clone()];
+    for Setting { name, values } in clustering_settings(call) {
+        if trials.len() * values.len() > MOST_TRIALS {
+            return Err(Error::statement(format!("these settings make more than {MOST_TRIALS} combinations"))
+                .help("list fewer values")
+                .at(name.span()));
+        }
+        let vary = |(mut trial, value): (Settings, &Arg)| {
+            trial.set(&name, &call.params.text(value)?).map(|()| trial).map_err(|error| error.at(value.span()))
+        };
+        trials = trials.into_iter().cartesian_product(&values).map(vary).try_collect()?;
+    }
+    Ok(trials)
+}
+
+/// Opens the file that a read names, with those of its settings that are about files.
+pub(super) fn open(call: &Call<'_, '_>, path: &Arg) -> Result<Input> {
+    let mut options = Options::default();
+    let about_files =
+        call.stage.written.settings.iter().filter(|setting| Options::NAMES.contains(&setting.name.as_str()));
+    each_setting(&about_files.cloned().collect_vec(), call.params, |name, value| options.set(name, value))?;
+    Input::open(&call.params.text(path)?, &options, call.monitor).map_err(|error| error.at(path.span()))
+}
+
+fn read<'a>(call: &Call<'a, '_>, path: &Arg) -> Result<(Vec<ContextRow>, Background<'a>)> {
+    let rows = contexts::read(&open(call, path)?)?;
+    let lang = language_of(call, rows.iter().map(|row| row.sentence.as_str()))?;
+    if call.tables().require(&lang).is_err() {
+        call.monitor
+            .note(format!("the database has no source for language {lang}, so only the file itself is learned from"));
+    }
+    Ok((rows, Background::new(call.tables(), &lang)?))
+}

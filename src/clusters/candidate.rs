@@ -1,0 +1,79 @@
+//! A word's candidate synsets, and how well each fits a context.
+
+use super::{TermId, Vector, knob};
+use crate::error::Result;
+use crate::model::SynsetId;
+
+/// Weighted stems, in order of id and of length 1.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Bag(Vec<(TermId, f32)>);
+
+impl Bag {
+    /// Adds up weighted stems, and weighs each again by its rarity. Also gives their direction in the gloss space.
+    pub fn new(mut terms: Vec<(TermId, f32)>, vector: impl Fn(TermId) -> Result<Vector>) -> Result<(Self, Vector)> {
+        terms.sort_by_key(|&(term, _)| term);
+        let (mut bag, mut sum) = (Vec::with_capacity(terms.len()), Vector::default());
+        for same in terms.chunk_by(|a, b| a.0 == b.0) {
+            let (vector, weight) = (vector(same[0].0)?, same.iter().map(|&(_, weight)| weight).sum());
+            sum.add(weight, &vector);
+            bag.push((same[0].0, weight * vector.length()));
+        }
+        let length = bag.iter().map(|(_, weight)| weight * weight).sum::<f32>().sqrt().max(1e-12);
+        bag.iter_mut().for_each(|(_, weight)| *weight /= length);
+        Ok((Self(bag), sum.unit()))
+    }
+
+    /// The cosine with a `larger` bag.
+    fn cosine(&self, larger: &Bag) -> f32 {
+        let shared = |&(term, weight): &(TermId, f32)| {
+            larger.0.binary_search_by_key(&term, |&(term, _)| term).map_or(0.0, |at| weight * larger.0[at].1)
+        };
+        self.0.iter().map(shared).sum()
+    }
+}
+
+/// A synset as its extended gloss: its own stems and those of the synsets related to it.
+#[derive(Clone, Debug)]
+pub(crate) struct Candidate {
+    pub synset: SynsetId,
+    /// The logarithm of its odds before any context is seen.
+    pub prior: f32,
+    pub bag: Bag,
+    pub vector: Vector,
+}
+
+/// What one occurrence of a word says about its sense.
+pub(crate) struct Clues<'a> {
+    pub bag: &'a Bag,
+    pub vector: &'a Vector,
+    /// The gloss direction of the cluster that it falls in, which speaks for all that cluster's contexts.
+    pub cluster: Option<&'a Vector>,
+}
+
+// Weights in a log-linear model of the sense.
+const TOPIC: f32 = 10.0;
+const OVERLAP: f32 = 4.5;
+const CLUSTER: f32 = 4.0;
+
+/// The index of the likeliest candidate, with its probability among them. `bonus` adds to a candidate's log odds.
+pub(crate) fn likeliest(
+    candidates: &[Candidate],
+    clues: &Clues<'_>,
+    bonus: impl Fn(usize) -> f32,
+) -> Option<(usize, f32)> {
+    let score = |(index, candidate): (usize, &Candidate)| {
+        let cluster = clues.cluster.map_or(0.0, |cluster| cluster.dot(&candidate.vector));
+        let context = TOPIC * clues.vector.dot(&candidate.vector) + OVERLAP * clues.bag.cosine(&candidate.bag).sqrt();
+        candidate.prior + bonus(index) + context + CLUSTER * cluster
+    };
+    let scores: Vec<f32> = candidates.iter().enumerate().map(score).collect();
+    let (best, top) = scores.iter().enumerate().min_by(|a, b| b.1.total_cmp(a.1))?;
+    Some((best, scores.iter().map(|score| (score - top).exp()).sum::<f32>().recip()))
+}
+
+/// The candidate that a whole cluster stands for, with its cosine; `None` if no candidate comes near.
+pub(crate) fn matching<'a>(candidates: &'a [Candidate], cluster: &Vector) -> Option<(&'a Candidate, f32)> {
+    let fits = candidates.iter().map(|candidate| (candidate, candidate.vector.dot(cluster)));
+    let score = |(candidate, fit): &(&Candidate, f32)| candidate.prior + (TOPIC + CLUSTER) * fit;
+    fits.filter(|&(_, fit)| fit >= knob("fit", 0.1)).min_by(|a, b| score(b).total_cmp(&score(a)))
+}

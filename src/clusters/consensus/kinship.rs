@@ -1,0 +1,77 @@
+//! The test of a split: whether two topics of a word are one sense.
+//!
+//! Any word's contexts fall into topics. Topics of one sense still lie on the same side of the
+//! language as a whole and point to the same synset; different senses are as unlike as unrelated texts.
+
+use itertools::Itertools;
+
+use super::Evidence;
+use crate::clusters::knob;
+use crate::clusters::{Label, Point, Vector};
+
+/// A topic's contexts in one space.
+struct Spread {
+    mean: Vector,
+    /// The mean cosine of two different members, which is the square of the mean's length without its noise.
+    cohesion: f32,
+}
+
+impl Spread {
+    fn new<'a>(members: impl ExactSizeIterator<Item = &'a Vector> + Clone) -> Self {
+        let size = members.len() as f32;
+        let mean = Vector::sum(members.clone().map(|member| (1.0 / size, member)));
+        let own: f32 = members.map(|member| member.dot(member)).sum();
+        let cohesion = (mean.dot(&mean) * size * size - own) / (size * (size - 1.0)).max(1.0);
+        Self { mean, cohesion: cohesion.max(0.01) }
+    }
+
+    fn cosine(&self, other: &Spread) -> f32 {
+        self.mean.dot(&other.mean) / (self.cohesion * other.cohesion).sqrt()
+    }
+}
+
+struct Topic {
+    gloss: Spread,
+    corpus: Spread,
+    /// How well it fits each candidate synset, and which fits best.
+    fits: Vec<f32>,
+    best: usize,
+}
+
+impl Topic {
+    /// How much worse this topic fits the other's best synset than its own.
+    fn regret(&self, other: &Topic) -> f32 {
+        self.fits[self.best] - self.fits[other.best]
+    }
+}
+
+/// For every two topics, row by row, a score that is positive if they are one sense.
+pub(super) fn scores(points: &[Point], labels: &[Label], topics: usize, evidence: &Evidence<'_>) -> Vec<f32> {
+    let topic = |topic: usize| {
+        let members =
+            points.iter().zip(labels).filter(|&(_, &label)| label as usize == topic).map(|pair| pair.0).collect_vec();
+        let gloss = Spread::new(members.iter().map(|point| &point.gloss));
+        let direction = gloss.mean.clone().unit();
+        let fits = evidence
+            .candidates
+            .iter()
+            .map(|candidate| candidate.vector.dot(&direction) + knob("ap", 0.0) * candidate.prior)
+            .collect_vec();
+        let best = fits.iter().position_max_by(|a, b| a.total_cmp(b)).unwrap_or(0);
+        Topic { gloss, corpus: Spread::new(members.iter().map(|point| &point.corpus)), fits, best }
+    };
+    let topics = (0..topics).map(topic).collect_vec();
+    let has_glosses = topics.iter().any(|topic| topic.gloss.mean.length() > 0.0);
+    let score = |(a, b): (&Topic, &Topic)| {
+        let (gloss, corpus) = (a.gloss.cosine(&b.gloss), a.corpus.cosine(&b.corpus));
+        let spaces = match (has_glosses, evidence.has_background) {
+            (true, true) => knob("kg", 1.2) * gloss + knob("kc", 4.4) * corpus - knob("kb", 1.35),
+            (true, false) => knob("og", 3.0) * gloss - knob("ob", 1.8),
+            (false, _) => 5.0 * corpus - knob("cb", 1.2),
+        };
+        let synsets =
+            if a.fits.is_empty() { 0.0 } else { knob("kh", 0.5) - knob("ka", 4.0) * a.regret(b).min(b.regret(a)) };
+        spaces + synsets + knob("kn", 40.0) / points.len() as f32
+    };
+    topics.iter().cartesian_product(&topics).map(score).collect()
+}

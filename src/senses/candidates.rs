@@ -1,0 +1,91 @@
+//! The synsets that a word may stand for, each with its extended gloss.
+
+use itertools::Itertools;
+
+use super::Background;
+use crate::clusters::{Bag, Candidate, TermId, knob};
+use crate::error::Result;
+use crate::model::{SynsetId, WordId};
+use crate::tables::base::EnglishSense;
+
+/// The most links of one word that are candidates, and the least `p` beside the best one's.
+const MOST_LINKS: usize = 12;
+const LEAST_SHARE: f32 = 0.05;
+/// The most related synsets that extend a gloss.
+const MOST_RELATED: usize = 48;
+
+impl Background<'_> {
+    /// A word's likeliest links as they were built, with their `p`. English has none.
+    pub(super) fn links(&self, word: WordId, most: usize) -> Result<Vec<(SynsetId, f32)>> {
+        let Some(links) = self.home_of(word).and_then(|language| language.links.as_ref()) else {
+            return Ok(Vec::new());
+        };
+        let ranks = links.of_word(word)?.into_iter().take(most);
+        let mut found: Vec<_> = ranks.map(|rank| links.link(rank).map(|link| (link.synset, link.p))).try_collect()?;
+        let least = found.first().map_or(0.0, |&(_, p)| p * LEAST_SHARE);
+        found.retain(|&(_, p)| p > least);
+        Ok(found)
+    }
+
+    /// The candidates that clustering weighs. Judgments play no part, so that one never makes clusters stale.
+    pub(super) fn built_candidates(&self, word: WordId) -> Result<Vec<Candidate>> {
+        let (spelling, class) = self.word(word)?;
+        let Some(base) = self.english else { return self.linked_candidates(self.links(word, MOST_LINKS)?) };
+        let mut senses = base.senses(&self.profile.key(spelling))?;
+        senses.retain(|sense| self.home_of(word).is_none() || class.pos().is_none_or(|pos| pos == sense.pos));
+        self.english_candidates(spelling, &senses)
+    }
+
+    /// The candidates that a user is shown: accepted links are among them, and rejected ones are not.
+    pub fn candidates(&self, word: WordId) -> Result<Vec<Candidate>> {
+        if self.english.is_some() || self.glosses.is_none() {
+            return self.built_candidates(word);
+        }
+        let (spelling, class) = self.word(word)?;
+        let key = self.profile.key(spelling);
+        let verdicts = self.tables.verdicts()?.of(&self.lang).of_key(&key).collect_vec();
+        let mut links = self.links(word, MOST_LINKS + verdicts.len())?;
+        for verdict in verdicts {
+            links.retain(|&(synset, _)| synset != verdict.synset);
+            let pos = self.tables.base()?.key(verdict.synset)?.pos;
+            links.extend(
+                (verdict.judgment.right && class.pos().is_none_or(|own| own == pos)).then_some((verdict.synset, 1.0)),
+            );
+        }
+        self.linked_candidates(links)
+    }
+
+    fn linked_candidates(&self, links: Vec<(SynsetId, f32)>) -> Result<Vec<Candidate>> {
+        links.into_iter().map(|(synset, p)| self.candidate(synset, knob("lp", 2.0) * p.ln(), &[])).collect()
+    }
+
+    /// `senses` are by part of speech and then by sense number.
+    pub(super) fn english_candidates(&self, word: &str, senses: &[EnglishSense]) -> Result<Vec<Candidate>> {
+        // Every candidate has the word itself, so it tells nothing.
+        let own = self.glosses.as_ref().map(|glosses| glosses.terms_in(word)).transpose()?.unwrap_or_default();
+        let ranked = senses.chunk_by(|a, b| a.pos == b.pos).flat_map(|senses| senses.iter().zip(1..));
+        let prior =
+            |count: u32, rank: u32| knob("pc", 1.2) * (count as f32).ln_1p() - knob("pr", 0.2) * (rank as f32).ln();
+        ranked.map(|(sense, rank)| self.candidate(sense.synset, prior(sense.count, rank), &own)).collect()
+    }
+
+    fn candidate(&self, synset: SynsetId, prior: f32, without: &[TermId]) -> Result<Candidate> {
+        let base = self.tables.base()?;
+        let Some(glosses) = &self.glosses else {
+            return Ok(Candidate { synset, prior, bag: Bag::default(), vector: Default::default() });
+        };
+        let of_members = base.members(synset)?.into_iter().flat_map(|member| member.relations).map(|(_, to, _)| to);
+        let mut related =
+            base.relations(synset)?.into_iter().map(|(_, to)| to).take(MOST_RELATED).chain(of_members).collect_vec();
+        related.sort_unstable();
+        related.dedup();
+        let share = knob("rel", 1.0) * (related.len() as f32).sqrt().recip();
+        let mut terms = Vec::new();
+        for (synset, weight) in related.into_iter().map(|related| (related, share)).chain([(synset, 1.0)]) {
+            let stems = glosses.terms_of(synset)?.into_iter().flatten();
+            terms.extend(stems.filter(|term| !without.contains(term)).map(|term| (term, weight)));
+        }
+        let (bag, vector) = Bag::new(terms, |term| Ok(glosses.vector(term)?.unpack()))?;
+        Ok(Candidate { synset, prior, bag, vector })
+    }
+}

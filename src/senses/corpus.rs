@@ -1,0 +1,157 @@
+//! Clustering the words of the stored corpus.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::{Background, form_hash, has_background};
+use crate::clusters::{self, Cloud, Context, Evidence, Label, Meanings, Method};
+use crate::error::Result;
+use crate::model::{Class, WordId};
+use crate::monitor::Monitor;
+use crate::tables::clusters::Clustered;
+use crate::tables::{Language, StoredSentence};
+
+/// Words whose sentences are in memory together.
+const BATCH: usize = 512;
+
+/// A sentence of the corpus, with the first place of a word in it.
+pub(crate) struct Passage {
+    sentence: u32,
+    words: Vec<WordId>,
+    target: Range<usize>,
+    form: u32,
+}
+
+impl Passage {
+    /// The tokens at which a word or a phrase first stands.
+    pub fn find(language: &Language, sentence: &StoredSentence<'_>, word: WordId) -> Result<Option<Range<usize>>> {
+        Ok(match sentence.tokens.iter().position(|&(_, other)| other == word) {
+            Some(at) => Some(at..at + 1),
+            None => {
+                language.phrases(sentence)?.into_iter().find(|phrase| phrase.word == word).map(|phrase| phrase.tokens)
+            }
+        })
+    }
+
+    fn read(language: &Language, id: u32, word: WordId) -> Result<Option<Self>> {
+        let sentence = language.sentence(id)?;
+        Ok(Self::find(language, &sentence, word)?.map(|target| Self {
+            sentence: id,
+            words: sentence.tokens.iter().map(|&(_, word)| word).collect(),
+            form: form_hash(&language.profile.key(sentence.tokens[target.end - 1].0)),
+            target,
+        }))
+    }
+
+    fn context(&self) -> Context<'_> {
+        Context { words: &self.words, target: self.target.clone(), form: self.form }
+    }
+}
+
+/// The sentences of a word that clustering looks at.
+struct Sample {
+    word: WordId,
+    sentences: usize,
+    passages: Vec<Passage>,
+}
+
+impl Sample {
+    fn words(&self) -> impl Iterator<Item = WordId> {
+        self.passages.iter().flat_map(|passage| &passage.words).copied()
+    }
+
+    fn contexts(&self) -> Vec<Context<'_>> {
+        self.passages.iter().map(Passage::context).collect()
+    }
+}
+
+impl Background<'_> {
+    /// A word's stored clusters, or else ones found now. `meanings` is a cache.
+    pub fn clusters_of(&self, word: WordId, meanings: &mut Meanings) -> Result<Clustered> {
+        if let Some(stored) = self.stored.as_ref().map(|stored| stored.get(word)).transpose()?.flatten() {
+            return Ok(stored);
+        }
+        let sample = self.sample(word)?;
+        self.add_meanings(meanings, sample.words())?;
+        self.cluster(&sample, meanings)
+    }
+
+    /// Clusters words afresh, on all threads.
+    pub fn cluster_all(&self, words: &[WordId], monitor: &Monitor) -> Result<Vec<Clustered>> {
+        let (mut all, mut meanings, done) = (Vec::new(), Meanings::default(), AtomicU64::new(0));
+        for batch in words.chunks(BATCH) {
+            let samples: Vec<Sample> =
+                batch.par_iter().with_max_len(1).map(|&word| self.sample(word)).collect::<Result<_>>()?;
+            self.add_meanings(&mut meanings, samples.iter().flat_map(Sample::words))?;
+            let cluster = |sample| {
+                monitor.progress("clustering", done.fetch_add(1, Relaxed), Some(words.len() as u64))?;
+                self.cluster(sample, &meanings)
+            };
+            all.extend(samples.par_iter().with_max_len(1).map(cluster).collect::<Result<Vec<_>>>()?);
+        }
+        Ok(all)
+    }
+
+    /// A word's cloud, with each node's cluster. Under `consensus` that is the cluster whose
+    /// sentences most often hold the node, if any does.
+    pub fn clustered_cloud(&self, word: WordId) -> Result<(Cloud, Vec<Option<Label>>)> {
+        let (cloud, sample, mut meanings) = (self.cloud(word)?, self.sample(word)?, Meanings::default());
+        self.add_meanings(&mut meanings, sample.words())?;
+        if self.settings.method != Method::Consensus {
+            let (labels, _) =
+                clusters::cluster_cloud(&cloud, &clusters::filtered(&sample.contexts(), &meanings), &self.settings);
+            return Ok((cloud, labels.into_iter().map(Some).collect()));
+        }
+        let mut commonest = FxHashMap::<WordId, (usize, Label)>::default();
+        for (cluster, label) in self.clusters_of(word, &mut meanings)?.clusters.iter().zip(0..) {
+            let passage = |&(sentence, _): &(u32, f32)| {
+                sample.passages.binary_search_by_key(&sentence, |passage| passage.sentence).ok()
+            };
+            let words =
+                cluster.members.iter().filter_map(passage).flat_map(|at| sample.passages[at].words.iter().unique());
+            for (&word, count) in words.counts() {
+                let best = commonest.entry(word).or_default();
+                *best = if count > best.0 { (count, label) } else { *best };
+            }
+        }
+        let labels = cloud.words.iter().map(|word| commonest.get(word).map(|&(_, label)| label)).collect();
+        Ok((cloud, labels))
+    }
+
+    fn sample(&self, word: WordId) -> Result<Sample> {
+        let language = self.tables.language(&self.lang)?;
+        let sentences = language.graph()?.sentences_with(word)?;
+        let chosen = clusters::sample(sentences.len(), self.settings.contexts as usize, self.settings.seed);
+        let passages = chosen.into_iter().filter_map(|at| Passage::read(language, sentences[at], word).transpose());
+        Ok(Sample { word, sentences: sentences.len(), passages: passages.try_collect()? })
+    }
+
+    fn cluster(&self, sample: &Sample, meanings: &Meanings) -> Result<Clustered> {
+        let has_background =
+            has_background(sample.sentences, self.tables.language(&self.lang)?.sentence_count() as usize);
+        let evidence = Evidence { meanings, candidates: &self.built_candidates(sample.word)?, has_background };
+        let mut clusters = clusters::induce(&sample.contexts(), &evidence, || self.cloud(sample.word), &self.settings)?;
+        for (member, _) in clusters.iter_mut().flat_map(|cluster| &mut cluster.members) {
+            *member = sample.passages[*member as usize].sentence;
+        }
+        Ok(Clustered { word: sample.word, sentences: sample.sentences as u32, clusters })
+    }
+
+    fn cloud(&self, word: WordId) -> Result<Cloud> {
+        let graph = self.tables.language(&self.lang)?.graph()?;
+        let edges = |word| Ok(graph.row(word)?.into_iter().map(|edge| (edge.word, edge.sentences)));
+        let mut neighbors = Vec::new();
+        for (neighbor, sentences) in edges(word)? {
+            let class = self.word(neighbor)?.1;
+            neighbors.extend(
+                (sentences > 0 && class != Class::Function && clusters::enters_clouds(class.pos()))
+                    .then_some((neighbor, sentences)),
+            );
+        }
+        Cloud::new(neighbors, edges)
+    }
+}
