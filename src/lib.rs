@@ -40,6 +40,8 @@ mod senses;
 mod store;
 mod tables;
 mod text;
+#[cfg(feature = "web")]
+pub mod web;
 mod wordnet;
 
 pub use api::{Database, Ingest, Query, Row, Rows, Sink};

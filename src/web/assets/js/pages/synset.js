@@ -1,0 +1,79 @@
+// A synset: its words in both languages, and its place in the hierarchy.
+
+import { Failure, read, rows } from "../api.js";
+import { fill, folded, h, later, section, separated } from "../dom.js";
+import { gloss, items, posName, probability, status, synsetLink, wordLink, wordList } from "../parts/lexical.js";
+import { ENGLISH, LIKELY, languageName } from "../site.js";
+
+/** Unlikely words after this many are folded away. */
+const SHOWN = 8;
+
+/** One level of the hierarchy: English on one side and the other language's likely words on the other. */
+function level(step, depth, lang, handle) {
+  const words = step.gap ? h("span.gap", "no likely word") : wordList(items(step.words), lang);
+  return h("div.level", { "--depth": Math.min(depth, 14) },
+    h("div.english", handle ?? h("span.handle"), h("span", { title: step.gloss }, synsetLink(step))),
+    lang !== ENGLISH && h("div.other", words));
+}
+
+/** The hyponyms of a synset, each of which opens if it has its own. */
+async function branches(synset, depth, lang, signal) {
+  const statements = ["HYPONYMS $synset LANG $lang", "HYPONYMS $synset | HYPONYMS SELECT DISTINCT of"];
+  const [children, parents] = await read(statements, { synset, lang }, signal);
+  const opens = new Set(parents.map((row) => row.of));
+  return h("ul", children.map((child) => {
+    const below = h("div");
+    const toggle = () => {
+      const open = handle.ariaExpanded !== "true";
+      handle.ariaExpanded = String(open);
+      fill(below, open && later(branches(child.synset, depth + 1, lang, signal)));
+    };
+    const handle = h("button.handle", { type: "button", "aria-expanded": "false", "aria-label": `Kinds of ${child.lemmas}`, onclick: toggle });
+    return h("li", level(child, depth, lang, opens.has(child.synset) ? handle : undefined), below);
+  }));
+}
+
+function candidates(links) {
+  const list = (links) => h("ul.candidates", links.map((link) => h("li", probability(link.p), wordLink(link.word, link.lang), status(link.status))));
+  const cut = Math.max(SHOWN, links.filter(({ p }) => p >= LIKELY).length);
+  if (!links.length) return h("p.muted", "No word is linked to this synset.");
+  return [list(links.slice(0, cut)), links.length > cut && folded(`${links.length - cut} more`, () => list(links.slice(cut)))];
+}
+
+function relations(related, lang) {
+  return [...Map.groupBy(related, (step) => step.relation)].map(([relation, steps]) => {
+    const distinct = [...new Map(steps.map((step) => [step.synset, step])).values()];
+    return [h("h3", relation.replaceAll("_", " ")), h("div.tree", distinct.map((step) => level(step, 0, lang)))];
+  });
+}
+
+export async function synsetPage({ subject, lang, signal }) {
+  const [self] = await rows("SYNSET $subject LANG $lang LIMIT 1", { subject, lang }, signal);
+  if (!self) throw new Failure({ message: "there is no such synset" });
+  const statements = [
+    "WORDS $synset LANG $lang",
+    "HYPERNYMS $synset DEPTH ALL LANG $lang ORDER BY depth DESC",
+    `RELATED $synset LANG $lang WHERE relation NOT IN ("hypernym", "hyponym", "instance_hypernym", "instance_hyponym") LIMIT 200`,
+  ];
+  const [links, ancestors, related] = await read(statements, { synset: self.synset, lang }, signal);
+  const height = ancestors[0]?.depth ?? 0;
+  const below = await branches(self.synset, height + 1, lang, signal);
+  const own = level({ ...self, gap: self.words === "" }, height, lang);
+  own.ariaCurrent = "true";
+  const names = [posName(self.pos), self.synset, self.name, self.ili, self.lexfile].filter(Boolean);
+  return {
+    title: self.lemmas,
+    content: [
+      h("header.heading.stacked",
+        h("h1", wordList(items(self.lemmas), ENGLISH)),
+        gloss(self.gloss),
+        self.examples && h("p.usage", self.examples),
+        h("p.muted", separated(names, " · "))),
+      h("div.columns.wide-first",
+        h("div",
+          section("Hierarchy", h("div.tree.hierarchy", ancestors.map((step) => level(step, height - step.depth, lang)), own, below)),
+          related.length > 0 && section("Other relations", relations(related, lang))),
+        lang !== ENGLISH && h("div.lead", section(`${languageName(lang)} words`, candidates(links)))),
+    ],
+  };
+}

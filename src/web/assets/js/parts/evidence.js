@@ -1,0 +1,16 @@
+// The rows of WHY, each with a bar for how hard it pulls p up or down.
+
+import { rows } from "../api.js";
+import { h } from "../dom.js";
+import { text } from "./lexical.js";
+
+export async function evidence({ word, synset, lang }, signal) {
+  const pieces = await rows("WHY $word AS $synset LANG $lang", { word, synset, lang }, signal);
+  const scale = Math.max(1, ...pieces.map(({ effect }) => Math.abs(effect ?? 0)));
+  const pull = (effect) => [
+    h(effect < 0 ? "span.pull.against" : "span.pull", { "--share": Math.abs(effect) / scale }),
+    h("span.amount", { title: "Effect on the log-odds" }, `${effect < 0 ? "−" : "+"}${Math.abs(effect).toFixed(2)}`),
+  ];
+  const piece = ({ evidence, detail, effect }) => h("li", h("span", evidence, " ", h("span.detail", detail)), effect != null && pull(effect));
+  return h("ul.evidence", pieces.map(piece));
+}
