@@ -11,10 +11,10 @@ use crate::error::{Error, Result};
 use crate::formats::input::{Input, Report};
 use crate::formats::{corpus, dictionary, wordnet};
 use crate::model::Lang;
-use crate::tables::{base, glosses};
 use crate::tables::catalog::{Source, SourceId, SourceKind};
 use crate::tables::segment::{CorpusFile, Segment, SegmentWriter};
 use crate::tables::sources::{self, PackedSource};
+use crate::tables::{base, glosses};
 use crate::text::Profile;
 use crate::wordnet::Wordnet;
 use crate::wordnet::lexicon::{self, Header, Lexicon};
@@ -121,7 +121,7 @@ impl Transaction {
             Err(unknown) => return if self.drop_corpus_file(name)? { Ok(()) } else { Err(unknown) },
         };
         self.catalog.sources.retain(|other| other.id != source.id);
-        self.writer.remove(|part| part == source.part());
+        self.writer.remove(|part| part == source.part() || part == crate::tables::graph::counts_part(source.id));
         if source.kind == SourceKind::Judgments {
             self.log()?.retain(|judgment| judgment.source != Some(source.id));
         }

@@ -11,7 +11,7 @@ pub(crate) mod slice;
 mod vocabulary;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
@@ -44,6 +44,7 @@ pub(crate) struct Transaction {
     /// Declared before the writer, so that they have ended when it cleans up.
     background: Background,
     writer: Arc<Writer>,
+    path: PathBuf,
     monitor: Monitor,
     catalog: Catalog,
     stale: BTreeMap<Lang, Stale>,
@@ -60,14 +61,15 @@ pub(crate) struct Transaction {
 
 impl Transaction {
     pub fn begin(path: &Path, monitor: &Monitor) -> Result<Self> {
-        Self::on(Writer::begin(path, monitor)?, monitor)
+        Self::on(Writer::begin(path, monitor)?, path, monitor)
     }
 
-    fn on(writer: Writer, monitor: &Monitor) -> Result<Self> {
+    fn on(writer: Writer, path: &Path, monitor: &Monitor) -> Result<Self> {
         Ok(Self {
             background: Background::default(),
             catalog: Catalog::decode(writer.catalog())?,
             writer: Arc::new(writer),
+            path: path.into(),
             monitor: monitor.clone(),
             stale: BTreeMap::new(),
             wordnet: None,
@@ -82,6 +84,11 @@ impl Transaction {
     pub fn tables(&mut self) -> Result<Tables> {
         self.background.wait()?;
         Tables::open(self.writer.preview(self.catalog.encode()?)?)
+    }
+
+    /// Sets the memory budget of this and every later build.
+    pub fn limit_memory(&mut self, bytes: u64) {
+        self.catalog.memory = Some(bytes);
     }
 
     /// `BUILD LINKS`, for one language or for all that have links.

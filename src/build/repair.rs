@@ -12,7 +12,7 @@ impl Transaction {
     pub fn repair(path: &Path, monitor: &Monitor) -> Result<Self> {
         let mut lost = Vec::new();
         let (writer, damaged) = store::repair(path, monitor, &mut lost)?;
-        let mut transaction = Self::on(writer, monitor)?;
+        let mut transaction = Self::on(writer, path, monitor)?;
         transaction.notes =
             damaged.iter().map(|finding| format!("repaired {} ({})", finding.part, finding.copy)).collect();
         transaction.notes.extend(damaged.is_empty().then(|| "nothing is damaged".into()));

@@ -1,10 +1,15 @@
 //! A corpus reduced to its content words, with an index from each word to its places.
 
+use std::ops::{DerefMut, Range};
+
+use itertools::Itertools;
+
 use super::WINDOW;
-use crate::model::{Rows, WordId};
+use crate::model::{Rows, WordId, group_into};
 
 /// A place where a word or a phrase stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
 pub(crate) struct Occurrence {
     pub sentence: u32,
     /// The first content word it covers.
@@ -13,37 +18,80 @@ pub(crate) struct Occurrence {
     pub length: u16,
 }
 
-#[derive(Debug, Default)]
+// SAFETY: it is `repr(C)` with no padding, and every bit pattern of its integers is valid.
+unsafe impl bytemuck::Zeroable for Occurrence {}
+// SAFETY: as above.
+unsafe impl bytemuck::Pod for Occurrence {}
+
+/// Room for every occurrence, in memory or backed by a file.
+pub(crate) type Postings = Box<dyn DerefMut<Target = [Occurrence]> + Send + Sync>;
+
 pub(crate) struct Corpus {
     sentences: Rows<WordId>,
-    postings: Rows<Occurrence>,
+    /// Where each word's occurrences start among the postings, and where the last end.
+    starts: Vec<usize>,
+    postings: Postings,
     is_phrase: Vec<bool>,
+}
+
+impl Default for Corpus {
+    fn default() -> Self {
+        Self::new(0, Rows::default(), &[])
+    }
 }
 
 impl Corpus {
     /// Indexes sentences of ids below `words`. Phrases lie over their parts, which stay words
     /// themselves, so that no dictionary changes the counts among single words.
     pub fn new(words: usize, sentences: Rows<WordId>, phrases: &[(WordId, Occurrence)]) -> Self {
+        let postings = vec![Occurrence::default(); sentences.items().len() + phrases.len()];
+        Self::with_postings(words, sentences, phrases, Box::new(postings))
+    }
+
+    /// Like [`new`](Self::new), given room for one occurrence of each token and phrase.
+    pub fn with_postings(
+        words: usize,
+        sentences: Rows<WordId>,
+        phrases: &[(WordId, Occurrence)],
+        mut postings: Postings,
+    ) -> Self {
         let singles = sentences.iter().zip(0..).flat_map(|(tokens, sentence)| {
             tokens.iter().zip(0..).map(move |(&word, position)| (word, Occurrence { sentence, position, length: 1 }))
         });
-        let postings = Rows::grouped(words, singles.chain(phrases.iter().copied()));
+        let starts = group_into(words, singles.chain(phrases.iter().copied()), &mut postings);
         let mut is_phrase = vec![true; words];
         sentences.items().iter().for_each(|&word| is_phrase[word as usize] = false);
-        Self { sentences, postings, is_phrase }
+        // A compound may be written both as one token and as several.
+        for word in phrases.iter().map(|&(word, _)| word as usize).filter(|&word| !is_phrase[word]).unique() {
+            postings[starts[word]..starts[word + 1]]
+                .sort_by_key(|occurrence| (occurrence.sentence, occurrence.position));
+        }
+        Self { sentences, starts, postings, is_phrase }
     }
 
     /// The size of the vocabulary, including words that never occur.
     pub fn words(&self) -> usize {
-        self.postings.len()
+        self.is_phrase.len()
     }
 
     pub fn sentences(&self) -> &Rows<WordId> {
         &self.sentences
     }
 
+    /// In the order of the text.
     pub fn occurrences(&self, word: WordId) -> &[Occurrence] {
-        &self.postings[word]
+        &self.postings[self.starts[word as usize]..self.starts[word as usize + 1]]
+    }
+
+    pub fn occurrences_in(&self, word: WordId, sentences: &Range<u32>) -> &[Occurrence] {
+        let all = self.occurrences(word);
+        let before = |end: u32| all.partition_point(|occurrence| occurrence.sentence < end);
+        &all[before(sentences.start)..before(sentences.end)]
+    }
+
+    /// The sum of the single words' margins.
+    pub fn total(&self, margins: &[u64]) -> u64 {
+        margins.iter().zip(0..).filter(|&(_, word)| !self.is_phrase(word)).map(|(margin, _)| margin).sum()
     }
 
     /// Whether a word occurs, if at all, only as a run of several tokens.

@@ -3,9 +3,12 @@
 //! Pure: word ids in, counts out.
 
 mod corpus;
+mod count;
 
-pub(crate) use corpus::{Corpus, Occurrence};
-use rayon::prelude::*;
+use std::borrow::Cow;
+
+pub(crate) use corpus::{Corpus, Occurrence, Postings};
+pub(crate) use count::count_rows;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
@@ -26,9 +29,8 @@ pub(crate) struct Edge {
 }
 
 /// Symmetric among single words. A phrase has a row of its own but is nobody's neighbour.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(crate) struct Graph {
-    /// Each word's edges, by neighbour id.
     pub rows: Vec<Vec<Edge>>,
     /// Each row's sum of window counts.
     pub margins: Vec<u64>,
@@ -37,26 +39,28 @@ pub(crate) struct Graph {
 }
 
 impl Graph {
-    /// Counts row by row through the corpus's postings, so that threads share nothing.
+    /// Counts a whole graph into memory.
     pub fn count(corpus: &Corpus, monitor: &Monitor) -> Result<Self> {
-        let words = corpus.words() as WordId;
-        let count_row = |counter: &mut Counter, word: WordId| {
-            if word.is_multiple_of(4096) {
-                monitor.progress("counting co-occurrences", word.into(), Some(words.into()))?;
-            }
-            Ok(counter.row(corpus, word))
-        };
-        let rows: Vec<Vec<Edge>> =
-            (0..words).into_par_iter().map_init(|| Counter::new(corpus.words()), count_row).collect::<Result<_>>()?;
-        let margins: Vec<u64> =
-            rows.par_iter().map(|row| row.iter().map(|edge| u64::from(edge.windows)).sum()).collect();
-        let total =
-            margins.iter().zip(0..).filter(|&(_, word)| !corpus.is_phrase(word)).map(|(margin, _)| margin).sum();
-        Ok(Self { rows, margins, total })
+        let (words, mut rows): (Vec<WordId>, Vec<Vec<Edge>>) = ((0..corpus.words() as WordId).collect(), Vec::new());
+        for batch in count_rows(corpus, 0..u32::MAX, &words, |edges| edges.to_vec()) {
+            rows.extend(batch);
+            monitor.check()?;
+        }
+        let margins: Vec<u64> = rows.iter().map(|row| margin(row)).collect();
+        Ok(Self { rows, total: corpus.total(&margins), margins })
+    }
+
+    /// A graph whose rows are kept elsewhere.
+    pub fn backed(
+        margins: Vec<u64>,
+        total: u64,
+        row: impl Fn(WordId) -> Result<Vec<Edge>> + Send + Sync + 'static,
+    ) -> Result<Self> {
+        Ok(Self { rows: (0..margins.len() as WordId).map(row).collect::<Result<_>>()?, margins, total })
     }
 
     /// A word's edges, by neighbour id; none for a word past those that occur.
-    pub fn row(&self, word: WordId) -> Result<std::borrow::Cow<'_, [Edge]>> {
+    pub fn row(&self, word: WordId) -> Result<Cow<'_, [Edge]>> {
         Ok(self.rows.get(word as usize).map_or(&[][..], |row| row).into())
     }
 
@@ -71,48 +75,6 @@ pub(crate) fn pmi(together: u32, margin: u64, other_margin: u64, total: u64) -> 
     (together > 0).then(|| (together as f32 * total as f32 / (margin as f32 * other_margin as f32)).ln())
 }
 
-#[derive(Clone, Copy, Default)]
-struct Cell {
-    sentences: u32,
-    windows: u32,
-    /// One more than the last sentence counted, so that a repeated word counts once.
-    seen_in: u32,
-}
-
-/// A dense scratch row that is reused from word to word.
-struct Counter {
-    cells: Vec<Cell>,
-    touched: Vec<WordId>,
-}
-
-impl Counter {
-    fn new(words: usize) -> Self {
-        Self { cells: vec![Cell::default(); words], touched: Vec::new() }
-    }
-
-    fn row(&mut self, corpus: &Corpus, word: WordId) -> Vec<Edge> {
-        for &occurrence in corpus.occurrences(word) {
-            let mark = occurrence.sentence + 1;
-            for side in corpus.around(occurrence, usize::MAX) {
-                for &neighbor in side {
-                    let cell = &mut self.cells[neighbor as usize];
-                    if cell.seen_in == 0 {
-                        self.touched.push(neighbor);
-                    }
-                    cell.sentences += u32::from(cell.seen_in != mark);
-                    cell.seen_in = mark;
-                }
-            }
-            for side in corpus.window(occurrence) {
-                side.iter().for_each(|&neighbor| self.cells[neighbor as usize].windows += 1);
-            }
-        }
-        self.cells[word as usize].sentences = 0;
-        self.touched.sort_unstable();
-        let edge = |word: WordId| {
-            let Cell { sentences, windows, .. } = std::mem::take(&mut self.cells[word as usize]);
-            Edge { word, sentences, windows }
-        };
-        self.touched.drain(..).map(edge).collect()
-    }
+pub(crate) fn margin(row: &[Edge]) -> u64 {
+    row.iter().map(|edge| u64::from(edge.windows)).sum()
 }

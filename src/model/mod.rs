@@ -14,7 +14,7 @@ pub use lang::Lang;
 pub use pos::Pos;
 pub(crate) use pos::{Class, Tag};
 pub use relation::Relation;
-pub(crate) use rows::Rows;
+pub(crate) use rows::{Rows, group_into};
 pub use synset_key::SynsetKey;
 
 /// A string that needs no allocation at the length of most words.

@@ -15,15 +15,8 @@ impl<T> Rows<T> {
     where
         T: Clone + Default,
     {
-        let mut starts = vec![0; len + 1];
-        pairs.clone().for_each(|(row, _)| starts[row as usize + 1] += 1);
-        (0..len).for_each(|row| starts[row + 1] += starts[row]);
-        let mut items = vec![T::default(); starts[len]];
-        let mut next = starts.clone();
-        pairs.for_each(|(row, item)| {
-            items[next[row as usize]] = item;
-            next[row as usize] += 1;
-        });
+        let mut items = vec![T::default(); pairs.clone().count()];
+        let starts = group_into(len, pairs, &mut items);
         Self { starts, items }
     }
 
@@ -76,4 +69,18 @@ impl<T, R: IntoIterator<Item = T>> FromIterator<R> for Rows<T> {
         rows.into_iter().for_each(|row| all.push(row));
         all
     }
+}
+
+/// Sorts items by row into a slice of their number, keeping their order within each row.
+/// Returns where each of the `len` rows starts, and where the last ends.
+pub(crate) fn group_into<T>(len: usize, pairs: impl Iterator<Item = (u32, T)> + Clone, items: &mut [T]) -> Vec<usize> {
+    let mut starts = vec![0; len + 1];
+    pairs.clone().for_each(|(row, _)| starts[row as usize + 1] += 1);
+    (0..len).for_each(|row| starts[row + 1] += starts[row]);
+    let mut next = starts.clone();
+    pairs.for_each(|(row, item)| {
+        items[next[row as usize]] = item;
+        next[row as usize] += 1;
+    });
+    starts
 }

@@ -12,6 +12,7 @@ mod maintenance;
 mod manifest;
 mod part;
 mod record;
+mod scratch;
 mod snapshot;
 mod writer;
 
@@ -19,4 +20,5 @@ pub(crate) use generation::Generation;
 pub(crate) use index::Index;
 pub(crate) use maintenance::{Finding, backup, bundle, repair, verify};
 pub(crate) use part::{Part, Table};
+pub(crate) use scratch::Scratch;
 pub(crate) use writer::{Copies, PartWriter, Writer};

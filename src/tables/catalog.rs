@@ -18,6 +18,8 @@ pub(crate) struct Catalog {
     /// The source that the base wordnet comes from.
     pub base: Option<SourceId>,
     pub languages: BTreeMap<Lang, LanguageSettings>,
+    /// The bytes that a build may keep of a corpus in memory, if the user has said.
+    pub memory: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -136,7 +136,9 @@ impl Language {
             lang: lang.clone(),
             profile: Profile::of(lang),
             vocabulary,
-            graph: part(graph::KIND).map(StoredGraph::open).transpose()?,
+            graph: part(graph::KIND)
+                .map(|part| StoredGraph::open(part, |name| Ok(generation.parts.get(name).cloned())))
+                .transpose()?,
             links: part(links::KIND).map(StoredLinks::open).transpose()?,
             corpora,
         }))

@@ -6,7 +6,8 @@
 //! | `base` | the English wordnet |
 //! | `glosses` | the vector space of its glosses |
 //! | `LANG/words` | a language's vocabulary, translations and inflections |
-//! | `LANG/graph` | its postings and co-occurrence graph |
+//! | `counts/N` | the postings and co-occurrence counts of one corpus |
+//! | `LANG/graph` | how those add up to the language's graph |
 //! | `LANG/links` | its links from words to synsets |
 //! | `LANG/clusters` | its corpus's vector space and its induced senses |
 //! | `judgments` | links that a person has accepted or rejected |

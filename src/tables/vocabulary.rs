@@ -4,6 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::catalog::SourceId;
 use super::part_name;
@@ -73,6 +74,22 @@ impl Vocabulary {
         self.keys.binary_search_by(|other| other.as_str().cmp(key)).ok().map(|id| id as HeadwordId)
     }
 
+    /// A name for each word that does not depend on its number.
+    pub fn identities(&self) -> Vec<u64> {
+        let class = |class: Class| class.pos().map_or(4 + u64::from(class == Class::Function), |pos| pos as u64);
+        let identity =
+            |word: &Word<Text>| xxh3_64_with_seed(self.keys[word.headword as usize].as_bytes(), class(word.class));
+        self.words.par_iter().map(identity).collect()
+    }
+
+    /// Equal for vocabularies that number the same words alike and read the same text alike.
+    pub fn digest(&self) -> u64 {
+        let identities = xxh3_64_with_seed(bytemuck::cast_slice(&self.identities()), 0);
+        self.corpora
+            .iter()
+            .fold(identities, |digest, (_, words)| xxh3_64_with_seed(bytemuck::cast_slice(words), digest))
+    }
+
     pub fn word(&self, key: &str, class: Class) -> Option<WordId> {
         let words = &self.headwords[self.headword(key)? as usize].words;
         words.iter().copied().find(|&word| self.words[word as usize].class == class)
@@ -100,6 +117,7 @@ pub(crate) fn write(writer: &Writer, lang: &Lang, vocabulary: &Vocabulary) -> Re
     part.table("readings", 512, clues.iter().map(|&(_, readings)| readings))?;
     part.table("corpora", 1024, vocabulary.corpora.iter().map(|(source, _)| source))?;
     part.table("types", 1024, vocabulary.corpora.iter().flat_map(|(_, words)| words))?;
+    part.table("digest", 1, [vocabulary.digest()])?;
     part.finish().map(drop)
 }
 
@@ -113,6 +131,7 @@ pub(crate) struct StoredVocabulary {
     readings: Table,
     pub(super) corpora: Table,
     pub(super) types: Table,
+    digest: Table,
 }
 
 impl StoredVocabulary {
@@ -127,7 +146,13 @@ impl StoredVocabulary {
             readings: part.table("readings")?,
             corpora: part.table("corpora")?,
             types: part.table("types")?,
+            digest: part.table("digest")?,
         })
+    }
+
+    /// Whether this is the vocabulary that was just gathered, which another release may not have built alike.
+    pub fn is(&self, gathered: &Vocabulary) -> Result<bool> {
+        Ok(self.digest.get::<u64>(0)? == gathered.digest())
     }
 
     /// The number of words.

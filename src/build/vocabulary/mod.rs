@@ -10,15 +10,19 @@ use draft::Draft;
 
 use super::Reports;
 use crate::error::Result;
-use crate::graph::Corpus;
+use crate::graph::{Corpus, Occurrence, Postings};
 use crate::model::{Lang, SynsetId, Text, WordId};
 use crate::monitor::Monitor;
+use crate::store::Scratch;
 use crate::tables::catalog::SourceKind;
 use crate::tables::segment::Segment;
 use crate::tables::vocabulary::Vocabulary;
 use crate::tables::{Tables, sources};
 use crate::text::Profile;
 use crate::wordnet::{Wordnet, lexicon};
+
+/// Bytes of lemmatised text and postings above which the postings are spilled to disk.
+const DEFAULT_MEMORY: u64 = 1 << 30;
 
 /// A link that an ingested wordnet states.
 #[derive(Clone, Debug)]
@@ -36,6 +40,7 @@ pub(super) fn build(
     wordnet: Option<&Wordnet>,
     lang: &Lang,
     reports: &mut Reports,
+    spill_to: &std::path::Path,
     monitor: &Monitor,
 ) -> Result<(Vocabulary, Vec<Curated>, Corpus)> {
     let (profile, stage) = (Profile::of(lang), format!("gathering the words of {lang}"));
@@ -72,5 +77,11 @@ pub(super) fn build(
     text.phrases.iter_mut().for_each(|(word, _)| renumber(word));
     vocabulary.corpora = corpora.iter().map(|source| source.id).zip(text.types).collect();
     let occurring = vocabulary.words.partition_point(|word| word.count > 0);
-    Ok((vocabulary, curated, Corpus::new(occurring, text.sentences, &text.phrases)))
+    let occurrences = text.sentences.items().len() + text.phrases.len();
+    let needed = size_of_val(text.sentences.items()) + occurrences * size_of::<Occurrence>();
+    let postings: Postings = match needed as u64 > tables.catalog.memory.unwrap_or(DEFAULT_MEMORY) {
+        true => Box::new(Scratch::zeroed(occurrences, spill_to)?),
+        false => Box::new(vec![Occurrence::default(); occurrences]),
+    };
+    Ok((vocabulary, curated, Corpus::with_postings(occurring, text.sentences, &text.phrases, postings)))
 }

@@ -20,9 +20,9 @@ const WORDNET_SETTINGS: &[&str] = &["confidence", "ili"];
 pub(crate) fn check(command: &Command) -> Result<()> {
     match command {
         Command::Ingest { kind: InputKind::Wordnet, settings, .. } => {
-            check_settings(settings, &[WORDNET_SETTINGS, Options::NAMES].concat())
+            check_settings(settings, &[WORDNET_SETTINGS, Options::NAMES, &["memory"]].concat())
         }
-        Command::Ingest { settings, .. } => check_settings(settings, Options::NAMES),
+        Command::Ingest { settings, .. } => check_settings(settings, &[Options::NAMES, &["memory"]].concat()),
         Command::BuildLinks { settings, .. } => check_settings(settings, links::Settings::NAMES),
         Command::BuildClusters { settings, .. } => check_settings(settings, clusters::Settings::NAMES),
         _ => Ok(()),
@@ -95,6 +95,12 @@ fn overrides(
     Ok(overrides)
 }
 
+fn mebibytes(value: &str) -> Result<u64> {
+    value.parse().map_err(|_| {
+        Error::statement(format!("{value} is not an amount of memory")).help("give whole MiB, as in memory = 512")
+    })
+}
+
 fn ingest(
     transaction: &mut Transaction,
     kind: InputKind,
@@ -113,6 +119,7 @@ fn ingest(
                 || Error::statement(format!("{value} is not a confidence")).help("give a number above 0 and up to 1");
             wordnet.confidence.map(drop).ok_or_else(invalid)
         }
+        "memory" => mebibytes(value).map(|mebibytes| transaction.limit_memory(mebibytes.saturating_mul(1 << 20))),
         _ => options.set(name, value),
     })?;
     let input = Input::open(location, &options, monitor)?;

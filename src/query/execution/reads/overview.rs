@@ -61,7 +61,7 @@ fn language_stats<'a>(call: &Call<'a, '_>, language: &'a Language, out: &mut Out
     if let Some(graph) = &language.graph {
         row("sentences", language.sentence_count().into(), None)?;
         row("tokens", language.token_count()?, None)?;
-        row("graph edges", graph.edge_count()?, None)?;
+        row("co-occurrences", graph.total()?, None)?;
     }
     if let Some(links) = &language.links {
         row("links", links.len().into(), Some(settings.links()?.to_string()))?;
