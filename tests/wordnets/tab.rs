@@ -48,6 +48,7 @@ fn files_as_people_save_them_give_the_same_links() {
         clean.replace('\t', ";").replace("0.75", "0,75"),
         clean.lines().map(|line| format!("\"{}\"\n", line.replace('\t', "\",\""))).collect(),
         format!("My wordnet\n\n{}", clean.replace("fas:lemma", "FAS:Lemma")),
+        clean.replace("سگ\n", "سگ\tchecked\n"),
         sorted.join("\n"),
     ] {
         assert_eq!(links(&variant), expected, "{variant}");

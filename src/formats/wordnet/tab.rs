@@ -150,6 +150,11 @@ impl Reader<'_> {
     }
 }
 
+/// A spreadsheet may have saved a number with a decimal comma.
+fn decimal(cell: &str) -> String {
+    cell.replace(',', ".")
+}
+
 /// The lexicon of one language.
 struct Builder {
     lexicon: Lexicon,
@@ -178,14 +183,15 @@ impl Builder {
         &mut synsets[at]
     }
 
-    /// `lemma⇥word`, and in some files a score after it.
+    /// `lemma⇥word`, and in some files a score or a remark after it.
     fn lemma(&mut self, key: SynsetKey, _: &str, row: &Row) -> Result<(), Reason> {
-        let (word, score, pos) = (tidy(row.get(2)), row.get(3), key.pos.into());
+        let (word, pos) = (tidy(row.get(2)), key.pos.into());
+        let score = Some(decimal(row.get(3))).filter(|cell| cell.parse::<f32>().is_ok()).unwrap_or_default();
         match word.as_str() {
             "" => return Err("no lemma"),
             "GAP!" | "PSEUDOGAP!" => return Err("marked as a lexical gap"),
-            _ if !score.is_empty() && parse_confidence(score).is_none() => {
-                return Err("the cell after the lemma is not a confidence from 0 to 1");
+            _ if !score.is_empty() && parse_confidence(&score).is_none() => {
+                return Err("the number after the lemma is not a confidence from 0 to 1");
             }
             _ => {}
         }
@@ -244,8 +250,7 @@ impl Builder {
         };
         let entry = *entry.ok_or(NO_LEMMA)?;
         let sense = &mut self.lexicon.entries[entry].senses[*self.senses.get(&(entry, key)).ok_or(NO_LEMMA)?];
-        // A spreadsheet may have saved the number with a decimal comma.
-        let value = value.replace(',', ".");
+        let value = decimal(value);
         match kind {
             "count" if value.parse::<u32>().is_ok() => sense.counts.push(Phrase::new(value)),
             "count" => return Err("the count is not a whole number"),
