@@ -72,6 +72,10 @@ impl Cells {
         self.branches.reverse();
     }
 
+    pub fn is_tree(&self) -> bool {
+        !self.branches.is_empty()
+    }
+
     pub fn indent(&self, row: usize) -> usize {
         self.branches.get(row).map_or(0, |branch| width(branch))
     }
@@ -89,7 +93,7 @@ impl Cells {
 
     /// The text of every row, if they all have the same.
     pub fn constant(&self) -> Option<&str> {
-        let first = self.texts.first().filter(|_| self.branches.is_empty())?;
+        let first = self.texts.first().filter(|_| !self.is_tree())?;
         self.texts.iter().all(|text| text == first).then_some(first)
     }
 }

@@ -26,7 +26,7 @@ const NARROWEST_TEXT: usize = 12;
 
 /// The columns that give way first, in this order.
 const MINOR_COLUMNS: &[&str] =
-    &["lexfile", "ili", "status", "inflected", "gap", "of_pos", "of", "lang", "via_p", "theta", "pos", "depth"];
+    &["lexfile", "ili", "status", "inflected", "of_pos", "of", "lang", "via_p", "theta", "pos", "depth"];
 
 /// `HELP` on one topic gives at most this many rows.
 const FEW_ROWS: usize = 8;
@@ -140,6 +140,18 @@ impl Table {
                 cells[label].branch(&depths);
             }
         }
+        if let (Some(words), Some(gap)) = (self.position("words"), self.position("gap")) {
+            for (row, is_gap) in values(gap).into_iter().enumerate() {
+                cells[gap].texts[row].clear();
+                if *is_gap == Value::Bool(true) {
+                    cells[words].texts[row] = "(gap)".to_owned();
+                }
+            }
+            // A language's words belong beside the English ones.
+            if let Some(gloss) = self.position("gloss").filter(|gloss| gloss + 1 == words) {
+                cells.swap(gloss, words);
+            }
+        }
         let barred = ["share", "p", "theta"].into_iter().find_map(|name| self.position(name));
         if let Some(index) = barred.filter(|&index| self.columns[index].ty == Type::Float) {
             cells.insert(index + 1, Cells::bars(&values(index)));
@@ -161,8 +173,10 @@ fn hoist_constants(columns: &mut Vec<Cells>, screen: &Screen) -> String {
     let mut common = Vec::new();
     let any_varies = columns.iter().any(|column| column.constant().is_none());
     columns.retain(|column| {
-        let Some(text) = column.constant().filter(|_| any_varies) else { return true };
-        if text != "false" && !column.name.is_empty() {
+        let Some(text) = column.constant().filter(|_| any_varies && !matches!(&*column.name, "p" | "")) else {
+            return true;
+        };
+        if text != "false" {
             common.push(format!("{} {}", column.name, screen.show(Style::new(), text)));
         }
         false
@@ -179,6 +193,9 @@ fn leave_out(columns: &mut Vec<Cells>, room: usize) -> Vec<String> {
         if let Some(index) = position.filter(|_| columns.len() > 1 && overflows(columns, COMFORTABLE_TEXT)) {
             names.push(columns.remove(index).name);
         }
+    }
+    if columns.iter().any(Cells::is_tree) {
+        names.retain(|name| name != "depth");
     }
     while columns.len() > 1 && overflows(columns, NARROWEST_TEXT) {
         names.extend(columns.pop().map(|column| column.name).filter(|name| !name.is_empty()));
@@ -218,8 +235,7 @@ fn grid(columns: &[Cells], rows: usize, screen: &Screen) -> String {
         "" => (String::new(), 0),
         _ => (screen.show(DIM, &"─".repeat(widths[i])), widths[i]),
     });
-    let is_tree = columns.iter().any(|column| !column.branches.is_empty());
-    let height = if is_tree { 1 } else { COMFORTABLE_LINES / rows.max(1) };
+    let height = if columns.iter().any(Cells::is_tree) { 1 } else { COMFORTABLE_LINES / rows.max(1) };
     for row in 0..rows {
         let wrapped = |(column, room): (&Cells, &usize)| {
             wrap(&column.texts[row], room.saturating_sub(column.indent(row)), height)

@@ -180,7 +180,7 @@ pub(crate) const ENTRIES: &[Entry] = &[
     entry(
         "EXPORT",
         r#"[read |] EXPORT [TOP n] [LANG lang] [WHERE condition] TO "path" [WITH name = value, …]"#,
-        "Writes the links, or a read's rows; the extension picks the format",
+        "Writes links or rows; the extension picks the format",
         r#"EXPORT TOP 100 LANG fa TO "fa.tab""#,
     ),
     entry(
@@ -207,7 +207,7 @@ pub(crate) const ENTRIES: &[Entry] = &[
     entry(
         "WHERE",
         "read WHERE condition",
-        "Keeps rows by = != < <= > >= IN BETWEEN LIKE MATCHES IS NULL, with AND OR NOT",
+        "Filters: = < > IN BETWEEN LIKE MATCHES IS NULL, AND OR NOT",
         r#"LINKS WHERE pos = "n" AND gloss LIKE "%milk%""#,
     ),
     entry(
