@@ -53,6 +53,12 @@ pub(super) struct Args {
     #[arg(long)]
     pub demo: bool,
 
+    /// Serve the browser explorer on 127.0.0.1 [default: any free port]
+    #[cfg(feature = "web")]
+    #[arg(long, value_name = "PORT", num_args = 0..=1, default_missing_value = "0")]
+    #[arg(conflicts_with_all = ["statements", "file"])]
+    pub serve: Option<u16>,
+
     /// Print a shell's completion script
     #[arg(long, value_name = "SHELL", exclusive = true)]
     pub completions: Option<clap_complete::Shell>,

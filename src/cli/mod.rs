@@ -73,6 +73,13 @@ fn dispatch(args: &Args) -> Result<u8> {
         (_, true) => Database::open_read_only(&path)?,
         _ => Database::open(&path)?,
     };
+    #[cfg(feature = "web")]
+    if let Some(port) = args.serve {
+        // The server stops at Ctrl-C by itself, which lets the demo's temporary folder be removed.
+        let _interrupt = interrupt::Interrupt::catch();
+        let announce = |address: &str| console::say(console::PLAIN, &format!("{address}\nCtrl-C stops the explorer."));
+        return crate::web::serve(database, port, announce).map(|()| SUCCESS);
+    }
     let session = Session::new(database, args);
     if let Some(script) = &args.statements {
         return Ok(session.run_script(script, None));

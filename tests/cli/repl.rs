@@ -119,3 +119,15 @@ fn review_takes_one_key_a_link() {
     assert_eq!(judged.len(), before + 2);
     assert!(judged.contains(&format!("{}\t1", proposed[0])) && judged.contains(&format!("{}\t0", proposed[2])));
 }
+
+#[cfg(feature = "web")]
+#[test]
+fn the_explorer_names_its_address_and_stops_at_ctrl_c() {
+    let folder = TempDir::new().unwrap();
+    let mut command = vazhe();
+    command.args(["--demo", "--serve"]).env("TMPDIR", folder.path());
+    let mut terminal = Terminal(spawn_command(command, Some(60_000)).unwrap());
+    assert!(terminal.until("Ctrl-C stops").contains("http://127.0.0.1:"));
+    terminal.leave("\u{3}");
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0, "the temporary database is removed");
+}
