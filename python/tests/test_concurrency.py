@@ -40,7 +40,7 @@ def read_on_two_threads(db):
 
 def ingest(db, path):
     stages = []
-    rows = db.execute("INGEST DICTIONARY $path LANG fa", path=path, progress=lambda *event: stages.append(event))
+    rows = db.execute("INGEST WORDNET $path", path=path, progress=lambda *event: stages.append(event))
     return rows.notes, stages, db.senses("هژبر")
 
 
@@ -97,14 +97,14 @@ def test_other_threads_read_while_one_writes(own):
 def test_workers_read_and_write_after_the_parent_has(own, tmp_path, method):
     own.execute("BUILD LINKS WITH seed = 2")
     expected = read_everything(own)
-    (tmp_path / "words.tsv").write_text("هژبر\tlion\tn\n", encoding="utf-8")
+    (tmp_path / "words.tab").write_text("02129165-n\tfas:lemma\tهژبر\n", encoding="utf-8")
     with worker(method) as run:
         assert run(read_on_two_threads, own) == (expected, expected)
-        notes, stages, senses = run(ingest, own, tmp_path / "words.tsv")
+        notes, stages, senses = run(ingest, own, tmp_path / "words.tab")
         with pytest.raises(vazhe.FileError, match=r"missing\.tsv"):
             run(ingest, own, tmp_path / "missing.tsv")
         assert run(build_demo, tmp_path / "demo.db") == own.synsets("lion")
-    assert any("words.tsv" in note for note in notes)
+    assert any("words.tab" in note for note in notes)
     assert stages
     assert own.refresh()
     assert own.senses("هژبر") == senses != []

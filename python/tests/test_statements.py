@@ -115,14 +115,14 @@ def test_reads_neither_write_nor_touch_files(db, own, tmp_path, statement):
 
 
 def test_notes_and_progress_reach_the_caller(own, tmp_path, capsys):
-    (tmp_path / "words.tsv").write_text("هژبر\tlion\tn\n", encoding="utf-8")
+    (tmp_path / "words.tab").write_text("02129165-n\tfas:lemma\tهژبر\n", encoding="utf-8")
     stages = []
     rows = own.execute(
-        "INGEST DICTIONARY $path LANG fa",
-        path=tmp_path / "words.tsv",
+        "INGEST WORDNET $path",
+        path=tmp_path / "words.tab",
         progress=lambda *event: stages.append((threading.current_thread(), *event)),
     )
-    assert any("words.tsv" in note for note in rows.notes)
+    assert any("words.tab" in note for note in rows.notes)
     assert capsys.readouterr() == ("", "".join(f"{note}\n" for note in rows.notes))
     assert {thread for thread, *_ in stages} == {threading.current_thread()}
     assert own.senses("هژبر")
