@@ -10,13 +10,13 @@ use crate::{Database, Result};
 const TOUR: &[(&str, &str)] = &[
     (
         "Persian شیر (shir) is milk, a lion and a tap. A dictionary and a corpus link it to WordNet:",
-        r#"SENSES "شیر" SELECT synset, p, theta, lemmas, gloss LIMIT 6"#,
+        r#"SENSES "شیر" SELECT synset, p, lemmas, gloss LIMIT 5"#,
     ),
-    ("The corpus alone tells its senses apart:", r#"CLUSTERS "شیر""#),
-    ("A sentence picks one of them:", r#"DISAMBIGUATE "شیر در جنگل آهو را شکار کرد" LANG fa WHERE synset IS NOT NULL"#),
+    ("The corpus alone tells its senses apart:", r#"CLUSTERS "شیر" SELECT share, lemmas, words"#),
+    ("A sentence picks one of them:", r#"DISAMBIGUATE "شیر در جنگل آهو را شکار کرد" LANG fa SELECT token, p, lemmas"#),
     (
         "Persian inherits WordNet's hierarchy, and a pipe feeds one read to the next:",
-        r#"SYNSET lion.n.01 | HYPERNYMS DEPTH 8 LANG fa"#,
+        r#"SYNSET lion.n.01 | HYPERNYMS DEPTH 8 LANG fa SELECT depth, lemmas, words"#,
     ),
 ];
 

@@ -25,8 +25,23 @@ const COMFORTABLE_TEXT: usize = 24;
 const NARROWEST_TEXT: usize = 12;
 
 /// The columns that give way first, in this order.
-const MINOR_COLUMNS: &[&str] =
-    &["lexfile", "ili", "status", "inflected", "of_pos", "of", "lang", "via_p", "theta", "pos", "depth"];
+const MINOR_COLUMNS: &[&str] = &[
+    "lexfile",
+    "ili",
+    "status",
+    "inflected",
+    "marked",
+    "typicality",
+    "rank",
+    "fit",
+    "of_pos",
+    "of",
+    "lang",
+    "via_p",
+    "theta",
+    "pos",
+    "depth",
+];
 
 /// `HELP` on one topic gives at most this many rows.
 const FEW_ROWS: usize = 8;
@@ -106,6 +121,7 @@ impl Table {
         }
         if !fits(&columns) && self.shape == Shape::Help {
             columns.retain(|column| column.name != "syntax" && column.name != "example");
+            leave_out(&mut columns, screen.width);
             let footnote = screen.remark("HELP and a keyword, such as HELP SENSES, gives its syntax and an example.");
             return grid(&columns, self.rows.len(), screen) + &footnote;
         }
