@@ -2,7 +2,7 @@
 
 import { Failure, curve, exported, rows } from "../api.js";
 import { count, failure, fill, h, load, percent, responsive, section } from "../dom.js";
-import { drawCurve } from "../parts/curve.js";
+import { drawCurve, position, sizeAt } from "../parts/curve.js";
 import { figures } from "../parts/lexical.js";
 import { LIKELY, isCalibrated, languageName } from "../site.js";
 
@@ -33,11 +33,11 @@ export async function exportPage({ lang, signal }) {
   if (!all.length) throw new Failure({ message: "there are no links to export", remedy: "ingest a wordnet and a dictionary first" });
   const total = all.at(-1).size;
   // Nobody exports the first few of many, and on this scale they would take a third of the width.
-  const points = all.filter(({ size }) => size >= Math.min(100, 10 ** Math.floor(Math.log10(total) - 1)));
+  const points = all.filter(({ size }) => size >= Math.min(1000, 10 ** Math.floor(Math.log10(total) - 1)));
   const measure = isCalibrated(lang) ? "expected precision" : "mean p";
 
   const size = h("input", { id: "size", type: "number", min: 1, max: total, required: true });
-  const slider = h("input", { type: "range", min: 0, max: points.length - 1, "aria-label": "Number of links" });
+  const slider = h("input", { type: "range", min: 0, max: 1, step: 0.01, "aria-label": "Number of links" });
   const format = h("select", { id: "format" }, Object.entries(FORMATS).map(([value, label]) => h("option", { value }, `${label} (.${value})`)));
   const [summary, statement, outcome] = [h("div"), h("pre.command"), h("div", { role: "status" })];
   let [chosen, mark, counting] = [undefined, undefined, undefined];
@@ -57,16 +57,18 @@ export async function exportPage({ lang, signal }) {
     ]));
   };
   const choose = (links) => {
-    const at = Math.max(0, points.findLastIndex((point) => point.size <= links));
-    [size.value, slider.value, slider.ariaValueText] = [links, at, `${count(links)} links`];
+    [size.value, slider.ariaValueText] = [links, `${count(links)} links`];
+    // Several of the slider's steps can mean one size, and it must be able to pass through them.
+    if (sizeAt(points, slider.valueAsNumber) !== links) slider.value = position(points, links);
     describe();
-    if (points[at].size === links) show(points[at]);
+    const point = points.find((point) => point.size === links);
+    if (point) show(point);
     counting?.abort();
     counting = new AbortController();
     rows(SLICE, { lang, size: links }, AbortSignal.any([signal, counting.signal]))
       .then(([slice]) => show(slice), (error) => error.name === "AbortError" || fill(outcome, failure(error)));
   };
-  slider.addEventListener("input", () => choose(points[slider.value].size));
+  slider.addEventListener("input", () => choose(sizeAt(points, slider.valueAsNumber)));
   size.addEventListener("input", () => size.validity.valid && choose(size.valueAsNumber));
   format.addEventListener("change", describe);
   choose((points.findLast(({ p }) => p >= LIKELY) ?? points[0]).size);

@@ -60,10 +60,10 @@ class Queue {
 const queues = new Map();
 
 function claim(link, signal) {
-  const kindOf = async () => {
-    const [[self], above] = await read(["SYNSET $synset SELECT examples", "HYPERNYMS $synset DEPTH 3 LIMIT 3"], link, signal);
-    const names = above.map(({ lemmas }) => lemmas.split(", ")[0]);
-    return [self.examples && h("p.usage", self.examples), names.length > 0 && h("p.muted", `A kind of ${names.join(" › ")}`)];
+  const usage = async () => {
+    const [[self], above] = await read(["SYNSET $synset SELECT examples", "HYPERNYMS $synset"], link, signal);
+    const names = above.map(({ lemmas }) => lemmas);
+    return [self.examples && h("p.usage", self.examples), names.length > 0 && h("p.muted", `Under ${names.join("; ")}`)];
   };
   return h("div.claim", { "data-synset": link.synset },
     h("div", h("p.headword", wordLink(link.word, link.lang)), probability(link.p)),
@@ -71,7 +71,7 @@ function claim(link, signal) {
       h("p.muted", separated([posName(link.pos), synsetKey(link.synset)], " · ")),
       synsetLink(link),
       gloss(link.gloss),
-      later(kindOf())));
+      later(usage())));
 }
 
 function context(link, signal) {

@@ -8,12 +8,34 @@ import { ENGLISH, LIKELY, languageName } from "../site.js";
 /** Unlikely words after this many are folded away. */
 const SHOWN = 8;
 
+/** The relations whose WN-LMF names do not say which way they point. */
+const RELATIONS = {
+  holo_member: "member of",
+  holo_part: "part of",
+  holo_substance: "substance of",
+  mero_member: "its members",
+  mero_part: "its parts",
+  mero_substance: "made of",
+  domain_topic: "in the topic",
+  has_domain_topic: "terms of this topic",
+};
+
 /** One level of the hierarchy: English on one side and the other language's likely words on the other. */
 function level(step, depth, lang, handle) {
-  const words = step.gap ? h("span.gap", "no likely word") : wordList(items(step.words), lang);
+  const words = step.gap ? h("span.gap", { title: "No likely word" }, "gap") : wordList(items(step.words), lang);
+  const also = step.also?.length > 0 && h("span.also", "also under ", separated(step.also.map(synsetLink), "; "));
   return h("div.level", { "--depth": Math.min(depth, 14) },
-    h("div.english", handle ?? h("span.handle"), h("span", { title: step.gloss }, synsetLink(step))),
+    h("div.english", handle ?? h("span.handle"), h("span", { title: step.gloss }, synsetLink(step), also)),
     lang !== ENGLISH && h("div.other", words));
+}
+
+/** The longest way down from a root to `step`. A synset with several hypernyms has the rest in `also`. */
+function lineage(step, hypernyms, below = []) {
+  // A wordnet can have a cycle.
+  const parents = (hypernyms.get(step.synset) ?? []).filter(({ synset }) => !below.includes(synset));
+  const ways = parents.map((parent) => lineage(parent, hypernyms, [...below, step.synset]));
+  const way = ways.reduce((longest, other) => (other.length > longest.length ? other : longest), []);
+  return [...way, { ...step, also: parents.filter(({ synset }) => synset !== way.at(-1).synset) }];
 }
 
 /** The hyponyms of a synset, each of which opens if it has its own. */
@@ -43,7 +65,7 @@ function candidates(links) {
 function relations(related, lang) {
   return [...Map.groupBy(related, (step) => step.relation)].map(([relation, steps]) => {
     const distinct = [...new Map(steps.map((step) => [step.synset, step])).values()];
-    return [h("h3", relation.replaceAll("_", " ")), h("div.tree", distinct.map((step) => level(step, 0, lang)))];
+    return [h("h3", RELATIONS[relation] ?? relation.replaceAll("_", " ")), h("div.tree", distinct.map((step) => level(step, 0, lang)))];
   });
 }
 
@@ -52,14 +74,15 @@ export async function synsetPage({ subject, lang, signal }) {
   if (!self) throw new Failure({ message: "there is no such synset" });
   const statements = [
     "WORDS $synset LANG $lang",
-    "HYPERNYMS $synset DEPTH ALL LANG $lang ORDER BY depth DESC",
+    "HYPERNYMS $synset LANG $lang",
+    "HYPERNYMS $synset DEPTH ALL | HYPERNYMS LANG $lang",
     `RELATED $synset LANG $lang WHERE relation NOT IN ("hypernym", "hyponym", "instance_hypernym", "instance_hyponym") LIMIT 200`,
   ];
-  const [links, ancestors, related] = await read(statements, { synset: self.synset, lang }, signal);
-  const height = ancestors[0]?.depth ?? 0;
-  const below = await branches(self.synset, height + 1, lang, signal);
-  const own = level({ ...self, gap: self.words === "" }, height, lang);
-  own.ariaCurrent = "true";
+  const [links, parents, ancestors, related] = await read(statements, { synset: self.synset, lang }, signal);
+  const hypernyms = Map.groupBy([...parents, ...ancestors], (step) => step.of);
+  const levels = lineage({ ...self, gap: self.words === "" }, hypernyms).map((step, depth) => level(step, depth, lang));
+  levels.at(-1).ariaCurrent = "true";
+  const below = await branches(self.synset, levels.length, lang, signal);
   const names = [posName(self.pos), self.synset, self.name, self.ili, self.lexfile].filter(Boolean);
   return {
     title: self.lemmas,
@@ -71,7 +94,7 @@ export async function synsetPage({ subject, lang, signal }) {
         h("p.muted", separated(names, " · "))),
       h("div.columns.wide-first",
         h("div",
-          section("Hierarchy", h("div.tree.hierarchy", ancestors.map((step) => level(step, height - step.depth, lang)), own, below)),
+          section("Hierarchy", h("div.tree.hierarchy", levels, below)),
           related.length > 0 && section("Other relations", relations(related, lang))),
         lang !== ENGLISH && h("div.lead", section(`${languageName(lang)} words`, candidates(links)))),
     ],

@@ -15,7 +15,7 @@ const overlap = (a, b) => 2 * Math.abs(a.x - b.x) < a.width + b.width && 2 * Mat
 /** The free spot that is nearest to a hub's orbit and farthest from the angles that its other words have taken. */
 function place(node, hub, placed, width, height) {
   let best = { cost: Infinity };
-  for (let radius = 44; radius < 150; radius += 9) {
+  for (let radius = 54; radius < 150; radius += 8) {
     for (let angle = 0; angle < 2 * Math.PI; angle += Math.PI / 18) {
       const spot = { ...node, angle, x: hub.x + 1.25 * radius * Math.cos(angle), y: hub.y + radius * Math.sin(angle) };
       const inside = 2 * Math.abs(spot.x) + spot.width < width && 2 * Math.abs(spot.y) + spot.height < height;
@@ -36,7 +36,7 @@ function layOut(word, clusters, width, height) {
     const [x, y, radius] = [0.28 * width * Math.cos(angle), 0.3 * height * Math.sin(angle), 10 + 9 * Math.sqrt(cluster.share)];
     const side = 2 * radius + 6;
     // The way back to the centre is taken from the start.
-    return { cluster, x, y, radius, width: side, height: side, angles: [angle + Math.PI, angle + Math.PI] };
+    return { cluster, x, y, radius, width: side, height: side, angles: Array(3).fill(angle + Math.PI) };
   });
   hubs.forEach((hub) => (hub.rivals = hubs.filter((other) => other !== hub)));
   const placed = [{ ...centre, width: centre.width + 24, height: centre.height + 12 }, ...hubs];
@@ -45,7 +45,7 @@ function layOut(word, clusters, width, height) {
   for (let rank = 0; hubs.some((hub) => rank < hub.cluster.nodes.length); rank++) {
     for (const hub of hubs.filter((hub) => rank < hub.cluster.nodes.length)) {
       const { word: label, near } = hub.cluster.nodes[rank];
-      const node = place(box(label, rank < 3 ? 17 : 14, { hub, near }), hub, placed, width, height);
+      const node = place(box(label, rank < 3 ? 16 : 13.5, { hub, near }), hub, placed, width, height);
       if (!node) continue;
       hub.angles.push(node.angle);
       placed.push(node);

@@ -2,7 +2,6 @@
 
 import { rows } from "../api.js";
 import { h } from "../dom.js";
-import { text } from "./lexical.js";
 
 export async function evidence({ word, synset, lang }, signal) {
   const pieces = await rows("WHY $word AS $synset LANG $lang", { word, synset, lang }, signal);
