@@ -12,7 +12,9 @@ mod tests;
 mod work;
 
 use std::net::{Ipv4Addr, TcpListener};
+use std::pin::pin;
 use std::sync::Arc;
+use std::task::{Context, Poll, Waker};
 
 use axum::extract::DefaultBodyLimit;
 use axum::routing::{get, post};
@@ -52,8 +54,13 @@ fn serve_within(limits: Limits, database: Database, port: u16, on_ready: impl Fn
     let served = runtime.map_err(failed)?.block_on(async {
         listener.set_nonblocking(true)?;
         tokio::spawn(axum::serve(tokio::net::TcpListener::from_std(listener)?, app).into_future());
+        // The first poll installs the handler, which must be there before anyone knows the address.
+        let mut interrupt = pin!(tokio::signal::ctrl_c());
+        if let Poll::Ready(outcome) = interrupt.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            return outcome;
+        }
         on_ready(&guard.address());
-        tokio::signal::ctrl_c().await
+        interrupt.await
     });
     served.map_err(failed)
 }

@@ -2,7 +2,7 @@
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
-use std::sync::{LazyLock, mpsc};
+use std::sync::{Arc, Mutex, Weak, mpsc};
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -71,8 +71,7 @@ impl Server {
 
 /// Runs a test that changes nothing on a server that such tests share, and that goes with the last of them.
 fn reading(test: impl FnOnce(&Server)) {
-    use std::sync::{Arc, Mutex, Weak};
-    static SHARED: LazyLock<Mutex<Weak<Server>>> = LazyLock::new(Mutex::default);
+    static SHARED: Mutex<Weak<Server>> = Mutex::new(Weak::new());
     let server = {
         let mut shared = SHARED.lock().unwrap();
         let server = shared.upgrade().unwrap_or_else(|| Arc::new(Server::start(Limits::default())));

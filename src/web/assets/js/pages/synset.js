@@ -30,12 +30,15 @@ function level(step, depth, lang, handle) {
 }
 
 /** The longest way down from a root to `step`. A synset with several hypernyms has the rest in `also`. */
-function lineage(step, hypernyms, below = []) {
-  // A wordnet can have a cycle.
-  const parents = (hypernyms.get(step.synset) ?? []).filter(({ synset }) => !below.includes(synset));
-  const ways = parents.map((parent) => lineage(parent, hypernyms, [...below, step.synset]));
+function lineage(step, hypernyms, known = new Map()) {
+  if (known.has(step.synset)) return known.get(step.synset);
+  // A cycle ends where it meets this entry.
+  known.set(step.synset, []);
+  const parents = hypernyms.get(step.synset) ?? [];
+  const ways = parents.map((parent) => lineage(parent, hypernyms, known));
   const way = ways.reduce((longest, other) => (other.length > longest.length ? other : longest), []);
-  return [...way, { ...step, also: parents.filter(({ synset }) => synset !== way.at(-1).synset) }];
+  known.set(step.synset, [...way, { ...step, also: parents.filter(({ synset }) => synset !== way.at(-1)?.synset) }]);
+  return known.get(step.synset);
 }
 
 /** The hyponyms of a synset, each of which opens if it has its own. */
