@@ -17,6 +17,7 @@ pub(super) const FILES: &[(&str, &str)] = files![
     "css/parts.css",
     "js/api.js",
     "js/app.js",
+    "js/bidi.js",
     "js/dom.js",
     "js/site.js",
     "js/pages/console.js",

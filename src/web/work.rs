@@ -26,7 +26,7 @@ impl Default for Limits {
     fn default() -> Self {
         Self {
             body_bytes: 64 << 10,
-            rows: 2000,
+            rows: 5000,
             query_time: Duration::from_secs(10),
             export_time: Duration::from_secs(120),
         }

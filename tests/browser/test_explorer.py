@@ -198,6 +198,14 @@ def test_a_lemma_and_a_sentence_made_of_html_stay_text(page, explorer, tmp_path)
         check(page.locator("main"))
 
 
+def test_mixed_text_keeps_its_order(page, explorer, tmp_path):
+    (tmp_path / "mixed.txt").write_text("Google زرافه را در جنگل دید\n", encoding="utf-8")
+    explorer.run("INGEST CORPUS $corpus LANG fa", corpus=tmp_path / "mixed.txt")
+    visit(page, explorer, "word/زرافه")
+    expect(page.locator(".example")).to_have_css("direction", "rtl")
+    expect(page.locator(".example")).to_contain_text("Google")
+
+
 def test_a_narrow_window_does_not_scroll_sideways(page, explorer):
     page.set_viewport_size({"width": 340, "height": 700})
     for address in ["", "word/شیر", f"synset/{LION}", "search/milk", "review", "query", "query/LINKS", "export"]:

@@ -28,6 +28,9 @@ export async function query(script, params = {}, signal) {
 /** Runs reads, and gives each one's rows as objects. */
 export async function read(statements, params, signal) {
   const { tables } = await query(statements.join(";"), params, signal);
+  if (tables.some(({ truncated }) => truncated)) {
+    throw new Failure({ message: "this is more than the explorer shows at once", remedy: "ask for it with the vazhe command" });
+  }
   return tables.map(({ columns, rows }) => rows.map((row) => Object.fromEntries(columns.map(([name], at) => [name, row[at]]))));
 }
 

@@ -1,5 +1,7 @@
 // Building elements. Strings only ever become text nodes or attribute values, so nothing from the database is parsed.
 
+import { isolated } from "./bidi.js";
+
 const isContent = (child) => child != null && child !== false;
 
 function build(element, classes, rest) {
@@ -35,7 +37,9 @@ export const separated = (items, separator) => items.flatMap((item, at) => (at ?
 
 export const section = (title, ...content) => h("section", h("h2", title), content);
 
-const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+const sentence = (text) => isolated(text.charAt(0).toUpperCase() + text.slice(1));
+
+export const note = (text) => h("p.note", sentence(text));
 
 export function failure(error) {
   return h("div.failure", { role: "alert" }, h("strong", sentence(error.message)), error.remedy && h("p", sentence(error.remedy)));

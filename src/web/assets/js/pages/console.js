@@ -1,25 +1,24 @@
 // The query console. The script is part of the address, so a result can be reloaded and gone back to.
 
 import { query, rows } from "../api.js";
-import { count, counted, failure, fill, folded, h, load } from "../dom.js";
+import { isolated } from "../bidi.js";
+import { counted, failure, fill, folded, h, load, note } from "../dom.js";
 import { table } from "../parts/table.js";
 import { address } from "../site.js";
 
 /** One line of a script, with the spot at fault marked. */
 function excerpt([before, spot, after]) {
-  return h("pre.spot", before.split("\n").at(-1), h("mark", spot || " "), after.split("\n")[0]);
+  return h("pre.spot", isolated(before.split("\n").at(-1)), h("mark", spot || " "), isolated(after.split("\n")[0]));
 }
 
 async function results(script, signal) {
-  const started = performance.now();
   try {
     const { tables, notes } = await query(script, {}, signal);
-    const time = `${count(Math.round(performance.now() - started))} ms`;
     const size = ({ rows, truncated }) =>
       truncated ? `the first ${counted(rows.length, "row")}; the vazhe command gives them all` : counted(rows.length, "row");
     return [
-      notes.map((note) => h("p.note", note)),
-      tables.map((result) => h("section", h("h2", result.keyword, h("span.aside", `${size(result)} · ${time}`)), table(result))),
+      notes.map(note),
+      tables.map((result) => h("section", h("h2", result.keyword, h("span.aside", size(result))), table(result))),
     ];
   } catch (error) {
     if (!error.spot) throw error;
@@ -38,7 +37,7 @@ async function reference(use, signal) {
 
 export function consolePage({ subject, lang, signal }) {
   const editor = h("textarea", {
-    rows: 4, dir: "ltr", spellcheck: "false", autocapitalize: "off", "aria-label": "Statements",
+    rows: 3, dir: "ltr", spellcheck: "false", autocapitalize: "off", "aria-label": "Statements",
     placeholder: `LINKS LANG ${lang} WHERE p > 0.9 LIMIT 20`,
   }, subject);
   const output = h("div.output", { "aria-live": "polite" });

@@ -1,7 +1,7 @@
 // Choosing how many links to export, by the precision that is expected of them, and downloading the file.
 
 import { Failure, curve, exported, rows } from "../api.js";
-import { count, failure, fill, h, load, percent, responsive, section } from "../dom.js";
+import { count, failure, fill, h, load, note, percent, responsive, section } from "../dom.js";
 import { drawCurve, position, sizeAt } from "../parts/curve.js";
 import { figures } from "../parts/lexical.js";
 import { LIKELY, isCalibrated, languageName } from "../site.js";
@@ -25,7 +25,7 @@ async function download(request, name, signal) {
   const href = URL.createObjectURL(file);
   h("a", { href, download: name }).click();
   signal.addEventListener("abort", () => URL.revokeObjectURL(href));
-  return notes.map((note) => h("p.note", note));
+  return notes.map(note);
 }
 
 export async function exportPage({ lang, signal }) {

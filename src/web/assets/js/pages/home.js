@@ -9,16 +9,16 @@ import { ENGLISH, languageName, languages, site, stat } from "../site.js";
 const SHOWN = ["synsets", "lemmas", "senses", "words", "links", "likely links", "sentences", "accepted", "rejected"];
 
 async function ambiguous(lang, signal) {
-  const statement = "LINKS LANG $lang WHERE p >= 0.5 LIMIT 20000 | SELECT word, count GROUP BY word ORDER BY count DESC LIMIT 18";
+  const statement = "CLUSTERS LANG $lang WHERE cluster = 2 ORDER BY size DESC | SELECT DISTINCT word LIMIT 16";
   const words = (await rows(statement, { lang }, signal)).map((row) => row.word);
-  return words.length > 0 && h("p.starters", h("span.muted", "Words with many senses"), wordList(words, lang));
+  return words.length > 0 && h("p.starters", h("span.muted", "Words that the corpus uses in several ways"), wordList(words, lang));
 }
 
 function language(lang, signal) {
   const known = SHOWN.filter((name) => stat(lang, name));
   return section(languageName(lang),
     figures(known.map((name) => [name, count(stat(lang, name).value)])),
-    lang !== ENGLISH && stat(lang, "links") && later(ambiguous(lang, signal)));
+    stat(lang, "sentences") && later(ambiguous(lang, signal)));
 }
 
 export async function homePage({ signal }) {

@@ -12,7 +12,7 @@ const isPos = (column, pos) => (pos ? `${column} = $pos` : `${column} IS NULL`);
 
 async function graph(clusters, signal) {
   const [{ word, lang, pos }] = clusters;
-  const neighbours = await rows(`CLOUD $word LANG $lang WHERE ${isPos("of_pos", pos)}`, { word, lang, pos }, signal);
+  const neighbours = await rows(`CLOUD $word LANG $lang WHERE ${isPos("of_pos", pos)} LIMIT 1000`, { word, lang, pos }, signal);
   const near = new Map(neighbours.map((row) => [row.word, items(row.nearest)]));
   const telling = new Set(clusters.flatMap((cluster) => items(cluster.words)));
   const withNodes = (cluster) => {

@@ -1,6 +1,7 @@
 // The rows of WHY, each with a bar for how hard it pulls p up or down.
 
 import { rows } from "../api.js";
+import { isolated } from "../bidi.js";
 import { h } from "../dom.js";
 
 export async function evidence({ word, synset, lang }, signal) {
@@ -10,6 +11,6 @@ export async function evidence({ word, synset, lang }, signal) {
     h(effect < 0 ? "span.pull.against" : "span.pull", { "--share": Math.abs(effect) / scale }),
     h("span.amount", { title: "Effect on the log-odds" }, `${effect < 0 ? "−" : "+"}${Math.abs(effect).toFixed(2)}`),
   ];
-  const piece = ({ evidence, detail, effect }) => h("li", h("span", evidence, " ", h("span.detail", detail)), effect != null && pull(effect));
+  const piece = ({ evidence, detail, effect }) => h("li", h("span", evidence, " ", h("span.detail", isolated(detail ?? ""))), effect != null && pull(effect));
   return h("ul.evidence", pieces.map(piece));
 }

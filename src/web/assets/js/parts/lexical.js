@@ -1,5 +1,6 @@
 // How words, synsets and probabilities are shown, wherever they appear.
 
+import { direction } from "../bidi.js";
 import { h, separated } from "../dom.js";
 import { LIKELY, address, site } from "../site.js";
 
@@ -7,19 +8,18 @@ const POS = { n: "noun", v: "verb", a: "adjective", r: "adverb" };
 export const posName = (pos) => POS[pos] ?? "untagged";
 
 /** Text in its own direction, which cannot reorder what is around it. */
-export const text = (content, lang) => h("bdi", { lang }, content);
+export const text = (content, lang) => h("bdi", { lang, dir: direction(content) }, content);
 
-export const wordLink = (word, lang) => h("a.word", { href: address("word", word, lang), lang, dir: "auto" }, word);
+export const wordLink = (word, lang) => h("a.word", { href: address("word", word, lang), lang, dir: direction(word) }, word);
 
 /** The items of a column such as `words` or `lemmas`. */
 export const items = (joined) => (joined ? joined.split(", ") : []);
 
 /** A list of words, which runs from the right if they do. */
 export function wordList(words, lang) {
-  const comma = /\p{Script=Arabic}/u.test(words[0] ?? "") ? "، " : ", ";
-  // Direction is taken from the first letter that is not in an isolate of its own.
-  const links = words.map((word) => h("a.word", { href: address("word", word, lang) }, word));
-  return h("bdi.words", { lang }, separated(links, comma));
+  const dir = direction(words.join());
+  const comma = dir === "rtl" && /\p{sc=Arabic}/u.test(words.join()) ? "، " : ", ";
+  return h("bdi.words", { lang, dir }, separated(words.map((word) => wordLink(word, lang)), comma));
 }
 
 export const synsetLink = ({ synset, lemmas }) => h("a.lemmas", { href: address("synset", synset, site.lang) }, lemmas ?? synset);
@@ -49,7 +49,7 @@ export function example({ marked, sentence, lang, source, line }) {
     open = marked.lastIndexOf("[", close);
   }
   const parts = open < 0 || close < open ? sentence : [marked.slice(0, open), h("mark", marked.slice(open + 1, close)), marked.slice(close + 1)];
-  return h("li.example", { lang, dir: "auto", title: `${source}, line ${line}` }, parts);
+  return h("li.example", { lang, dir: direction(sentence), title: `${source}, line ${line}` }, parts);
 }
 
 /** Labelled numbers, from pairs of a label and a value. */
