@@ -30,6 +30,8 @@ pub mod cli;
 mod clusters;
 mod error;
 mod formats;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod graph;
 mod links;
 mod lookup;

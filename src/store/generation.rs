@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::folder::{Folder, MANIFEST};
+use super::folder::{Folder, MANIFEST, unreadable};
 use super::manifest::{MAGIC, Manifest, PartInfo};
 use super::part::{Bytes, Part};
 use super::snapshot;
@@ -27,7 +27,7 @@ impl Generation {
             return Self::from_bundle(Arc::new(bytes)).map_err(|error| error.in_file(path.display()));
         }
         let folder = Folder::new(path);
-        let mut manifest = folder.manifest(MANIFEST)?;
+        let mut manifest = folder.committed(MANIFEST)?;
         loop {
             let error = match Self::map(&folder, &manifest) {
                 Ok(generation) => return Ok(generation),
@@ -78,12 +78,7 @@ impl Generation {
 
 pub(super) fn map_part(folder: &Folder, name: &str, info: &PartInfo) -> Result<Part> {
     let path = folder.snapshot(info.file);
-    let bytes = snapshot::map(&path).map_err(|cause| match cause.kind() {
-        std::io::ErrorKind::NotFound => {
-            Error::damaged(format!("the snapshot of {name} is missing")).in_file(path.display())
-        }
-        _ => Error::io(&path, cause),
-    })?;
+    let bytes = snapshot::map(&path).map_err(|cause| unreadable(&format!("the snapshot of {name}"), &path, cause))?;
     let range = 0..bytes.len();
     Part::new(name, info.clone(), Arc::new(bytes), range).map_err(|error| error.in_file(path.display()))
 }

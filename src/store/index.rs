@@ -37,6 +37,9 @@ impl Index {
     #[inline]
     pub fn view(&self) -> Result<IndexView<'_>> {
         let map = fst::Map::new(self.0.bytes(0)?);
+        // fst trusts its bytes, so where the fuzzer has turned off our checksum, its own stands in.
+        #[cfg(fuzzing)]
+        let map = map.and_then(|map| map.as_fst().verify().map(|()| map));
         map.map(IndexView).map_err(|cause| Error::damaged(format!("an index cannot be read: {cause}")))
     }
 

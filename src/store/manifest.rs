@@ -4,8 +4,12 @@
 //! all that precedes it. Integers are little-endian. Every format version keeps this frame.
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::codec;
 use crate::error::{Error, ErrorKind, Result};
@@ -35,6 +39,12 @@ pub(super) struct PartInfo {
     pub record: Vec<(Text, Fingerprint)>,
 }
 
+impl PartInfo {
+    pub fn blocks(&self) -> u64 {
+        self.tables.iter().map(|table| u64::from(table.blocks())).sum()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct TableInfo {
     pub name: Text,
@@ -57,7 +67,19 @@ pub(super) struct Fingerprint {
 
 impl Fingerprint {
     pub fn of(bytes: &[u8]) -> Self {
-        Self { len: bytes.len() as u64, xxh3: xxhash_rust::xxh3::xxh3_64(bytes) }
+        Self { len: bytes.len() as u64, xxh3: xxh3_64(bytes) }
+    }
+
+    /// Reads the file instead of mapping it, so that a bad sector is an error and not a signal.
+    pub fn of_file(path: &Path) -> io::Result<Self> {
+        let (mut file, mut digest, mut len) = (BufReader::with_capacity(1 << 18, File::open(path)?), Xxh3::new(), 0);
+        while let bytes @ [_, ..] = file.fill_buf()? {
+            let count = bytes.len();
+            digest.update(bytes);
+            file.consume(count);
+            len += count as u64;
+        }
+        Ok(Self { len, xxh3: digest.digest() })
     }
 }
 
@@ -73,11 +95,10 @@ impl Manifest {
     /// Reads the manifest that `bytes` start with, and says how long it is.
     pub fn from_bytes(bytes: &[u8]) -> Result<(Self, usize)> {
         let number = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?));
-        let end = number(12).map(|len| HEADER + len as usize);
+        let end = number(12).and_then(|len| HEADER.checked_add(len as usize));
         let end = end
-            .filter(|&end| {
-                number(end).is_some_and(|sum| sum == crc32fast::hash(&bytes[..end])) && bytes.starts_with(MAGIC)
-            })
+            .filter(|&end| number(end).is_some_and(|sum| sum == crc32fast::hash(&bytes[..end]) || cfg!(fuzzing)))
+            .filter(|_| bytes.starts_with(MAGIC))
             .ok_or_else(|| Error::damaged("the manifest fails its checksum"))?;
         match number(8).unwrap_or_default() {
             FORMAT_VERSION => Ok((codec::decode(&bytes[HEADER..end])?, end + 4)),

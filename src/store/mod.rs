@@ -4,11 +4,13 @@
 //! A part is recorded in a sled database of its own and published from there as a snapshot file,
 //! which readers map. One manifest lists the parts, and renaming it is the commit.
 
+mod check;
 pub(crate) mod codec;
+mod copy;
 mod folder;
 mod generation;
 mod index;
-mod maintenance;
+mod lock;
 mod manifest;
 mod part;
 mod record;
@@ -16,9 +18,10 @@ mod scratch;
 mod snapshot;
 mod writer;
 
+pub(crate) use check::{Finding, Repair, repair, verify};
+pub(crate) use copy::{backup, bundle};
 pub(crate) use generation::Generation;
 pub(crate) use index::Index;
-pub(crate) use maintenance::{Finding, backup, bundle, repair, verify};
 pub(crate) use part::{Part, Table};
 pub(crate) use scratch::Scratch;
 pub(crate) use writer::{Copies, PartWriter, Writer};

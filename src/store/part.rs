@@ -32,11 +32,12 @@ struct Mapped {
 
 impl Part {
     pub(super) fn new(name: &str, info: PartInfo, bytes: Bytes, range: Range<usize>) -> Result<Self> {
-        let blocks: u64 = info.tables.iter().map(|table| u64::from(table.blocks())).sum();
         let len = (*bytes).as_ref().get(range.clone()).map(|bytes| bytes.len() as u64);
-        let blocks = u32::try_from(blocks)
+        // Each record takes four bytes or more, so no count can ask for more memory or time than the file is worth.
+        let records: u64 = info.tables.iter().map(|table| u64::from(table.records)).sum();
+        let blocks = u32::try_from(info.blocks())
             .ok()
-            .filter(|_| len == Some(info.snapshot.len) && blocks <= info.snapshot.len)
+            .filter(|_| len == Some(info.snapshot.len) && records <= info.snapshot.len / 4)
             .ok_or_else(|| Error::damaged(format!("the snapshot of {name} has the wrong length")))?;
         let checked = (0..blocks.div_ceil(64)).map(|_| AtomicU64::new(0)).collect();
         Ok(Self(Arc::new(Mapped { name: name.into(), info, bytes, range, blocks, checked })))

@@ -7,12 +7,13 @@
 //! flipped bit. So a record is written once and fingerprinted when closed, and later only a copy
 //! of one that still has those fingerprints is ever opened.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
-use super::folder::sync_folder;
+use super::codec;
+use super::folder::{sync_folder, unreadable};
 use super::manifest::Fingerprint;
-use super::{codec, snapshot};
 use crate::error::{Error, Result};
 use crate::model::Text;
 
@@ -39,10 +40,8 @@ impl Record {
 
     /// Opens a scratch copy of a record that was closed with these fingerprints.
     pub fn open_copy(path: &Path, files: &[(Text, Fingerprint)], scratch: &Path) -> Result<Self> {
-        if !is_intact(path, files) {
-            return Err(Error::damaged("the sled files fail their checksums").in_file(path.display()));
-        }
-        for (name, _) in files {
+        for (name, fingerprint) in files {
+            check_file(path, name, fingerprint)?;
             let copy = scratch.join(name);
             let made = fs::create_dir_all(copy.parent().unwrap_or(scratch));
             let copied =
@@ -96,9 +95,7 @@ impl Record {
         let Self { path, db, .. } = self;
         db.flush().map_err(|cause| failure(&path, cause))?;
         drop(db);
-        // sled's own threads may write until the last of them lets go of this lock.
-        let log = path.join("db");
-        File::open(&log).and_then(|log| log.lock()).map_err(|cause| Error::io(&log, cause))?;
+        await_threads(&path.join("db"))?;
         let mut files = Vec::new();
         for entry in walkdir::WalkDir::new(&path).sort_by_file_name() {
             let entry = entry.map_err(|cause| Error::io(&path, cause.into()))?;
@@ -107,20 +104,34 @@ impl Record {
                 continue;
             }
             let synced = File::options().write(true).open(entry.path()).and_then(|file| file.sync_all());
-            let bytes =
-                synced.and_then(|()| snapshot::map(entry.path())).map_err(|cause| Error::io(entry.path(), cause))?;
+            let fingerprint = synced.and_then(|()| Fingerprint::of_file(entry.path()));
             let name = entry.path().strip_prefix(&path).unwrap_or(entry.path()).to_string_lossy().replace('\\', "/");
-            files.push((name.into(), Fingerprint::of(&bytes)));
+            files.push((name.into(), fingerprint.map_err(|cause| Error::io(entry.path(), cause))?));
         }
         Ok(files)
     }
 }
 
-fn is_intact(path: &Path, files: &[(Text, Fingerprint)]) -> bool {
-    let inside = |name: &str| Path::new(name).components().all(|step| matches!(step, std::path::Component::Normal(_)));
-    files.iter().all(|(name, fingerprint)| {
-        inside(name) && snapshot::map(&path.join(name)).is_ok_and(|bytes| Fingerprint::of(&bytes) == *fingerprint)
-    })
+/// sled's own threads may write until the last of them lets go of the lock on its log.
+fn await_threads(log: &Path) -> Result<()> {
+    // They take microseconds. A child that was forked meanwhile shares the lock for as long as it
+    // lives, and writes nothing.
+    const PATIENCE: Duration = Duration::from_secs(3);
+    let (file, began) = (File::open(log).map_err(|cause| Error::io(log, cause))?, Instant::now());
+    while matches!(file.try_lock(), Err(TryLockError::WouldBlock)) && began.elapsed() < PATIENCE {
+        std::thread::sleep(began.elapsed().min(Duration::from_millis(20)));
+    }
+    Ok(())
+}
+
+fn check_file(record: &Path, name: &str, fingerprint: &Fingerprint) -> Result<()> {
+    let path = record.join(name);
+    let is_inside = Path::new(name).components().all(|step| matches!(step, std::path::Component::Normal(_)));
+    let found = || Fingerprint::of_file(&path).map_err(|cause| unreadable("a file of sled's", &path, cause));
+    match is_inside && found()? == *fingerprint {
+        true => Ok(()),
+        false => Err(Error::damaged("a file of sled's fails its checksum").in_file(path.display())),
+    }
 }
 
 fn failure(path: &Path, cause: sled::Error) -> Error {

@@ -1,5 +1,6 @@
 //! Working memory that the system may move to disk.
 
+use std::io::{self, BufWriter, Read, Write};
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 use std::path::Path;
@@ -15,14 +16,12 @@ pub(crate) struct Scratch<T>(MmapMut, PhantomData<T>);
 impl<T: Pod> Scratch<T> {
     pub fn zeroed(len: usize, folder: &Path) -> Result<Self> {
         let map = || {
-            let mut file = tempfile::tempfile_in(folder)?;
+            let mut file = BufWriter::with_capacity(1 << 20, tempfile::tempfile_in(folder)?);
             // Real blocks: a full disk must fail here, and not as a fault in the middle of a store.
-            std::io::copy(
-                &mut std::io::Read::take(std::io::repeat(0), (len * size_of::<T>()) as u64),
-                &mut std::io::BufWriter::with_capacity(1 << 20, &mut file),
-            )?;
+            io::copy(&mut io::repeat(0).take((len * size_of::<T>()) as u64), &mut file)?;
+            file.flush()?;
             // SAFETY: the file has no name, so nothing else can open it and change it under the mapping.
-            unsafe { MmapMut::map_mut(&file) }
+            unsafe { MmapMut::map_mut(file.get_ref()) }
         };
         map().map(|map| Self(map, PhantomData)).map_err(|cause| Error::io(folder, cause))
     }

@@ -31,7 +31,7 @@ pub(super) fn block(snapshot: &[u8], file: u64, blocks: u32, block: u32, check: 
     let (len, rest) = rest.split_first_chunk()?;
     let offset = usize::try_from(u64::from_le_bytes(*offset)).ok()?;
     let bytes = snapshot.get(offset..)?.get(..u32::from_le_bytes(*len) as usize)?;
-    (!check || checksum(file, block, bytes) == u32::from_le_bytes(*rest.first_chunk()?)).then_some(bytes)
+    (!check || cfg!(fuzzing) || checksum(file, block, bytes) == u32::from_le_bytes(*rest.first_chunk()?)).then_some(bytes)
 }
 
 pub(super) fn map(path: &Path) -> std::io::Result<Mmap> {
@@ -57,8 +57,12 @@ impl SnapshotWriter {
         Ok(writer)
     }
 
+    pub fn blocks(&self) -> u32 {
+        (self.directory.len() / ENTRY) as u32
+    }
+
     pub fn append(&mut self, block: &[u8]) -> Result<()> {
-        let number = (self.directory.len() / ENTRY) as u32;
+        let number = self.blocks();
         self.directory.extend(self.len.to_le_bytes());
         self.directory.extend((block.len() as u32).to_le_bytes());
         self.directory.extend(checksum(self.file, number, block).to_le_bytes());

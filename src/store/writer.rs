@@ -1,15 +1,15 @@
 //! Writing parts and committing them. Nothing that a reader can see changes before the commit.
 
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde::Serialize;
 
-use super::folder::{Folder, MANIFEST};
+use super::folder::{Folder, MANIFEST, sync_folder};
 use super::generation::map_part;
+use super::lock::Lock;
 use super::manifest::{Manifest, PartInfo, TableInfo};
 use super::record::Record;
 use super::snapshot::SnapshotWriter;
@@ -34,8 +34,9 @@ pub(crate) struct Writer {
     pub(super) parts: Mutex<BTreeMap<Text, PartInfo>>,
     next_file: AtomicU64,
     monitor: Monitor,
-    made_folder: bool,
-    _lock: File,
+    /// Whether the commit was synced, once that has been tried.
+    synced: Option<bool>,
+    lock: Lock,
 }
 
 impl Writer {
@@ -47,7 +48,7 @@ impl Writer {
     pub(super) fn begin_from(
         path: &Path,
         monitor: &Monitor,
-        read: impl Fn(&Folder) -> Result<Manifest>,
+        read: impl FnOnce(&Folder) -> Result<Manifest>,
     ) -> Result<Self> {
         if path.is_file() {
             Generation::open(path)?;
@@ -56,12 +57,13 @@ impl Writer {
                 .help("write to the database that it came from, and export it again"));
         }
         let folder = Folder::new(path);
-        let (_lock, made_folder) = folder.lock(monitor)?;
+        let lock = Lock::take(&folder, monitor)?;
         let before = read(&folder)?;
-        let (parts, next_file) = (Mutex::new(before.parts.clone()), AtomicU64::new(before.next_file));
-        let writer = Self { folder, before, parts, next_file, monitor: monitor.clone(), made_folder, _lock };
-        writer.folder.prepare(&writer.before)?;
-        writer.folder.sweep();
+        // Before anything is written, since what a killed writer left may be what fills the disk.
+        folder.sweep(&before, false);
+        let (parts, next_file) = (Mutex::new(before.parts.clone()), AtomicU64::new(folder.next_file(&before)));
+        let writer = Self { folder, before, parts, next_file, monitor: monitor.clone(), synced: None, lock };
+        writer.folder.prepare(&writer.before, writer.lock.made_folders)?;
         Ok(writer)
     }
 
@@ -101,16 +103,23 @@ impl Writer {
 
     /// Makes the transaction durable and visible. One that changed nothing leaves no trace.
     pub fn commit(mut self, catalog: Vec<u8>) -> Result<Generation> {
-        self.monitor.check()?;
         let mut manifest = self.manifest(catalog);
-        if (&manifest.parts, &manifest.catalog) != (&self.before.parts, &self.before.catalog) {
-            manifest.generation += 1;
-            let generation = Generation::map(&self.folder, &manifest)?;
+        let changed = (&manifest.parts, &manifest.catalog) != (&self.before.parts, &self.before.catalog);
+        manifest.generation += u64::from(changed);
+        let generation = Generation::map(&self.folder, &manifest)?;
+        if changed {
+            self.folder.sync_parts()?;
+            self.monitor.check()?;
             self.folder.publish(&manifest)?;
             self.before = manifest;
-            return Ok(generation);
         }
-        Generation::map(&self.folder, &manifest)
+        // Also when nothing changed: this may be the retry of a write that was killed just before this step.
+        let synced = sync_folder(self.folder.path());
+        self.synced = Some(synced.is_ok());
+        synced.map(|()| generation).map_err(|error| {
+            let message = format!("the write is in place, but may not survive a power cut: {}", error.message());
+            Error::new(ErrorKind::Io, message).in_file(self.folder.path().display()).help("check the disk, and BACKUP")
+        })
     }
 
     fn manifest(&self, catalog: Vec<u8>) -> Manifest {
@@ -125,9 +134,16 @@ impl Writer {
 
 impl Drop for Writer {
     fn drop(&mut self) {
-        self.folder.sweep();
-        if self.folder.manifest(MANIFEST).is_ok_and(|manifest| manifest.generation == 0) {
-            self.folder.unmake(self.made_folder);
+        // The disk has the last word: a rename that reports failure may still have happened.
+        match self.folder.manifest(MANIFEST) {
+            Ok(current) if current.generation == 0 => self.folder.unmake(self.lock.made_folders),
+            // After a failed sync, a second one can succeed without having written anything.
+            Ok(current) if self.synced != Some(false) => {
+                // A failed commit may have replaced the copy. If this fails too, the next writer does it.
+                let _ = self.folder.reconcile(&current);
+                self.folder.sweep(&current, self.synced.is_some());
+            }
+            _ => {}
         }
     }
 }
@@ -191,7 +207,12 @@ impl PartWriter<'_> {
             Some(mut record) => record.read(|block| snapshot.append(block)).and_then(|()| record.close())?,
             None => Vec::new(),
         };
-        let info = PartInfo { file, tables, snapshot: snapshot.finish()?, record };
+        let (blocks, snapshot) = (snapshot.blocks(), snapshot.finish()?);
+        let info = PartInfo { file, tables, snapshot, record };
+        if u64::from(blocks) != info.blocks() {
+            let message = format!("sled gave back {blocks} of the {} blocks of {name}", info.blocks());
+            return Err(Error::new(ErrorKind::Io, message).help("check the disk, and run the statement again"));
+        }
         let part = map_part(&writer.folder, &name, &info)?;
         writer.parts().insert(name, info);
         Ok(part)

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Call, Flow, Out, Read, Stop, Takes, columns};
 use crate::error::{Error, ErrorKind, Result};
 use crate::store::{self, Finding, Generation};
-use crate::tables::{Language, Tables};
+use crate::tables::Tables;
 
 pub(super) static VERIFY: Read = Read {
     has_lang: false,
@@ -23,15 +23,11 @@ fn verify<'a>(call: &Call<'a, '_>, out: &mut Out<'_, 'a>) -> Flow {
     let mut findings =
         path.map_or_else(|| call.tables().generation.verify(), |path| store::verify(path, call.monitor))?;
     let mut cycles = Vec::new();
-    if findings.iter().all(|finding| finding.damage.is_none()) {
+    if findings.iter().all(Finding::is_sound) {
         let tables =
             Tables::open(path.map_or_else(|| Ok(call.tables().generation.clone()), |path| Generation::open(path))?)?;
-        findings.push(Finding::of("base", "references", &base_references(&tables))?);
-        for language in &tables.languages {
-            call.monitor.check()?;
-            findings.push(Finding::of(language.lang.as_str(), "references", &references(&tables, language))?);
-        }
-        if let Some(base) = &tables.base {
+        findings.extend(tables.check_references(call.monitor)?);
+        if let Some(base) = tables.base.as_ref().filter(|_| findings.iter().all(Finding::is_sound)) {
             for &id in &base.about()?.cycles {
                 let above = crate::lookup::Synset::new(&tables, id)?.ancestors()?;
                 cycles.push(format!(
@@ -53,44 +49,10 @@ fn verify<'a>(call: &Call<'a, '_>, out: &mut Out<'_, 'a>) -> Flow {
         .filter(|finding| finding.damage.is_some())
         .map(|finding| format!("{} ({})", finding.part, finding.copy))
         .join(", ");
-    match damaged.is_empty() {
-        true => sent,
-        false => Err(Stop::Failed(Error::new(ErrorKind::Damaged, format!("damaged: {damaged}")).help("run REPAIR"))),
+    if damaged.is_empty() {
+        return sent;
     }
-}
-
-// A table refuses a record number that it lacks, so following each reference checks it.
-
-fn base_references(tables: &Tables) -> Result<()> {
-    let Some(base) = &tables.base else { return Ok(()) };
-    for id in 0..base.len() {
-        let synset = base.synset(id)?;
-        let senses = synset.members.iter().flat_map(|member| &member.relations).map(|&(_, target, _)| target);
-        synset
-            .relations
-            .iter()
-            .map(|&(_, target)| target)
-            .chain(senses)
-            .chain(base.node(id)?.parents)
-            .try_for_each(|id| base.key(id).map(drop))?;
-    }
-    (0..base.lemma_count())
-        .try_for_each(|lemma| base.entry(lemma)?.iter().try_for_each(|sense| base.key(sense.synset).map(drop)))
-}
-
-fn references(tables: &Tables, language: &Language) -> Result<()> {
-    let vocabulary = &language.vocabulary;
-    for id in 0..vocabulary.len() {
-        vocabulary.headword(vocabulary.word(id)?.headword)?;
-        let Some(graph) = &language.graph else { continue };
-        let (last_neighbor, last_sentence) = (graph.row(id)?.pop(), graph.sentences_with(id)?.pop());
-        last_neighbor.map(|edge| vocabulary.word(edge.word)).transpose()?;
-        last_sentence.map(|sentence| language.sentence(sentence)).transpose()?;
-    }
-    let Some(links) = &language.links else { return Ok(()) };
-    for rank in 0..links.len() {
-        let link = links.link(rank)?;
-        vocabulary.word(link.word).and(tables.base()?.key(link.synset))?;
-    }
-    tables.verdicts().map(drop)
+    // With neither manifest there is no list of parts, and so no other finding.
+    let remedy = if findings.iter().any(|finding| finding.copy != "manifest") { "run REPAIR" } else { "restore a backup" };
+    Err(Stop::Failed(Error::new(ErrorKind::Damaged, format!("damaged: {damaged}")).help(remedy)))
 }
