@@ -141,9 +141,7 @@ pub(crate) fn repair(path: &Path, monitor: &Monitor) -> Result<Repair> {
         let findings = check_part(&folder, name, info, monitor)?;
         let outcome = match &findings[..] {
             all if all.iter().all(Finding::is_sound) => Ok(()),
-            [_, record] if record.is_sound() => {
-                writer.rewrite(name, info, |append| read_record(&folder, info, append))
-            }
+            [_, record] if record.is_sound() => writer.rewrite(name, info, |append| read_record(&folder, info, append)),
             // Each block has a checksum of its own, so a snapshot that is hurt elsewhere still serves.
             _ => read_snapshot(&folder, name, info).and_then(|part| writer.copy(name, &part)),
         };

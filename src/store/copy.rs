@@ -33,9 +33,10 @@ impl Writer {
 /// appears at `path` whole or not at all.
 pub(crate) fn backup(generation: &Generation, path: &Path, monitor: &Monitor) -> Result<()> {
     let path = std::path::absolute(path).map_err(|cause| Error::io(path, cause))?;
-    let parent = path.parent().filter(|_| Folder::new(&path).is_vacant()).ok_or_else(|| {
-        Error::input("this already exists").in_file(path.display()).help("back up to a new folder")
-    })?;
+    let parent = path
+        .parent()
+        .filter(|_| Folder::new(&path).is_vacant())
+        .ok_or_else(|| Error::input("this already exists").in_file(path.display()).help("back up to a new folder"))?;
     let scratch = tempfile::TempDir::with_prefix_in(".vazhe", parent).map_err(|cause| Error::io(parent, cause))?;
     let staged = scratch.path().join("backup");
     let writer = Writer::begin(&staged, monitor)?;

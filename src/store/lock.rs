@@ -39,7 +39,8 @@ impl Lock {
                 }
                 // In these two, a first writer gave up and took the folder with it.
                 Ok(_) => {}
-                Err(TryLockError::Error(cause)) if cause.kind() == io::ErrorKind::NotFound && began.elapsed() < WAIT => {}
+                Err(TryLockError::Error(cause))
+                    if cause.kind() == io::ErrorKind::NotFound && began.elapsed() < WAIT => {}
                 Err(TryLockError::Error(cause)) => {
                     folder.remove_empty(made_folders);
                     return Err(Error::io(&path, cause));

@@ -31,7 +31,8 @@ pub(super) fn block(snapshot: &[u8], file: u64, blocks: u32, block: u32, check: 
     let (len, rest) = rest.split_first_chunk()?;
     let offset = usize::try_from(u64::from_le_bytes(*offset)).ok()?;
     let bytes = snapshot.get(offset..)?.get(..u32::from_le_bytes(*len) as usize)?;
-    (!check || cfg!(fuzzing) || checksum(file, block, bytes) == u32::from_le_bytes(*rest.first_chunk()?)).then_some(bytes)
+    (!check || cfg!(fuzzing) || checksum(file, block, bytes) == u32::from_le_bytes(*rest.first_chunk()?))
+        .then_some(bytes)
 }
 
 pub(super) fn map(path: &Path) -> std::io::Result<Mmap> {

@@ -52,7 +52,11 @@ fn flips_and_truncations_give_the_right_answer_or_an_error_and_are_repaired() {
         let &(name, bytes) = files.choose_weighted(&mut random, |(_, bytes)| bytes.len().min(2000)).unwrap();
         let (mut bytes, at) = (bytes.clone(), random.random_range(0..bytes.len()));
         let flips = random.random_ratio(2, 3);
-        if flips { bytes[at] ^= 1 << random.random_range(0..8) } else { bytes.truncate(at) }
+        if flips {
+            bytes[at] ^= 1 << random.random_range(0..8)
+        } else {
+            bytes.truncate(at)
+        }
         let (db, context) = (Db::tiny(), format!("{name:?} {} at {at}", if flips { "flipped" } else { "cut" }));
         fs::write(db.path.join(name), bytes).unwrap();
 
@@ -64,7 +68,9 @@ fn flips_and_truncations_give_the_right_answer_or_an_error_and_are_repaired() {
         let repaired = db.execute("REPAIR; VERIFY");
         match &repaired {
             Ok(_) => assert_eq!(db.answers(), right, "{context}"),
-            Err(error) => assert!(corpus.ends_with(name) && error.message().contains("corpus.txt"), "{context}: {error}"),
+            Err(error) => {
+                assert!(corpus.ends_with(name) && error.message().contains("corpus.txt"), "{context}: {error}")
+            }
         }
         ends.push(if answers == right { "all answers right" } else { "some answers refused" });
         ends.push(if repaired.is_ok() { "repaired" } else { "corpus to be ingested again" });

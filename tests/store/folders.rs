@@ -132,7 +132,8 @@ fn a_write_cancelled_at_any_point_leaves_the_previous_commit() {
 fn rebuilds_do_not_grow_the_folder() {
     let db = Db::tiny();
     let rebuild = |seed| {
-        db.run(&format!("DROP SOURCE 'wordnet.xml'; {BUILD} BUILD LINKS WITH seed = {seed}; BUILD CLUSTERS")).succeeded();
+        db.run(&format!("DROP SOURCE 'wordnet.xml'; {BUILD} BUILD LINKS WITH seed = {seed}; BUILD CLUSTERS"))
+            .succeeded();
         db.size()
     };
     let (first, last) = (rebuild(1), (2..=scaled(4, 20)).map(rebuild).max().unwrap());

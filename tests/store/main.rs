@@ -17,7 +17,7 @@ mod sharing;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{Read, Seek};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
@@ -140,7 +140,7 @@ impl Running {
         while self.child.try_wait().unwrap().is_none() {
             match patience.checked_sub(began.elapsed()) {
                 Some(left) => std::thread::sleep(left.min(Duration::from_millis(5))),
-                None => break self.child.kill().unwrap(),
+                None => self.child.kill().and_then(|()| self.child.wait()).map(drop).unwrap(),
             }
         }
         let status = self.child.wait().unwrap();

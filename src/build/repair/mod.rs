@@ -52,7 +52,9 @@ impl Transaction {
         }
         // A lost English wordnet has to be dropped, and that chooses the base again.
         let is_english = |source: &Source| source.kind == SourceKind::Wordnet && source.langs.contains(&Lang::ENGLISH);
-        if unsound.iter().any(|part| part == base::PART || part == glosses::PART) && !lost_sources.iter().any(is_english) {
+        if unsound.iter().any(|part| part == base::PART || part == glosses::PART)
+            && !lost_sources.iter().any(is_english)
+        {
             self.choose_base(None)?;
             self.notes.push("rebuilt the base wordnet from its source".into());
         }

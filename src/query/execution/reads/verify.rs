@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Call, Flow, Out, Read, Stop, Takes, columns};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind};
 use crate::store::{self, Finding, Generation};
 use crate::tables::Tables;
 
@@ -53,6 +53,7 @@ fn verify<'a>(call: &Call<'a, '_>, out: &mut Out<'_, 'a>) -> Flow {
         return sent;
     }
     // With neither manifest there is no list of parts, and so no other finding.
-    let remedy = if findings.iter().any(|finding| finding.copy != "manifest") { "run REPAIR" } else { "restore a backup" };
+    let remedy =
+        if findings.iter().any(|finding| finding.copy != "manifest") { "run REPAIR" } else { "restore a backup" };
     Err(Stop::Failed(Error::new(ErrorKind::Damaged, format!("damaged: {damaged}")).help(remedy)))
 }
