@@ -24,9 +24,9 @@ static RECORDED: LazyLock<String> = LazyLock::new(|| {
         let mut archive = tar::Builder::new(GzEncoder::new(file, Compression::best()));
         archive.mode(tar::HeaderMode::Deterministic);
         archive.append_dir_all("db", &db.path).and_then(|()| archive.into_inner()?.finish()).unwrap();
-        let answers = QUERIES.lines().filter_map(|query| {
-            let columns = db.execute(query).ok()?.columns().iter().map(|column| &column.name).join("\t");
-            Some(answer(&db, query, &columns))
+        let answers = QUERIES.lines().map(|query| {
+            let columns = db.execute(query).unwrap().columns().iter().map(|column| &column.name).join("\t");
+            answer(&db, query, &columns)
         });
         fs::write(&path, answers.collect_vec().join("\n")).unwrap();
     }
@@ -74,8 +74,8 @@ fn its_stored_sources_still_build() {
     let db = unpack();
     let kept = ["JUDGMENTS", "LINKS LANG fa WHERE word = 'آب' SELECT synset"];
     let before = kept.map(|query| db.lines(query).expect(ADVICE));
-    let more = db.input("more.tsv", "word\tenglish\nجانور\tbeast\n");
+    let more = db.input("more.tsv", "word\tenglish\nجنگل\tbeast\n");
     db.execute(&format!("INGEST DICTIONARY {more} LANG fa; VERIFY")).expect(ADVICE);
     assert_eq!(kept.map(|query| db.lines(query).unwrap()), before, "{ADVICE}");
-    assert_eq!(db.lines("SENSES 'جانور' SELECT synset").unwrap(), ["00015388-n"], "{ADVICE}");
+    assert_eq!(db.lines("SENSES 'جنگل' SELECT synset").unwrap(), ["00015388-n"], "{ADVICE}");
 }

@@ -15,15 +15,15 @@ const COW: &str = "02403454-n";
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Model {
     judgments: Vec<String>,
-    dictionaries: BTreeSet<String>,
+    wordnets: BTreeSet<String>,
 }
 
 fn observe(db: &Db) -> Result<Model> {
     let judgments = db.lines("JUDGMENTS WHERE word LIKE 'w%' SELECT word, label")?;
-    let dictionaries = BTreeSet::from_iter(db.lines("SOURCES WHERE name MATCHES '^w[0-9]' SELECT name")?);
-    let linked = db.lines("SEARCH 'w' BY prefix LANG fa WHERE lemmas = 'dog' SELECT DISTINCT word")?;
-    assert_eq!(BTreeSet::from_iter(linked), dictionaries, "the links are not those of the sources");
-    Ok(Model { judgments, dictionaries })
+    let wordnets = BTreeSet::from_iter(db.lines("SOURCES WHERE name MATCHES '^w[0-9]' SELECT name")?);
+    let linked = db.lines("WORDS dog.n.01 LANG fa WHERE word LIKE 'w%' SELECT word")?;
+    assert_eq!(BTreeSet::from_iter(linked), wordnets, "the links are not those of the sources");
+    Ok(Model { judgments, wordnets })
 }
 
 /// A script, and the model once it has committed. Each changes several things, so that half of one would show.
@@ -31,12 +31,11 @@ fn write(db: &Db, model: Option<&Model>, kind: usize, word: &str) -> (String, Mo
     let Some(mut model) = model.cloned() else { return (BUILD.into(), Model::default()) };
     let mut script = format!("ACCEPT '{word}' AS {COW} LANG fa; REJECT '{word}x' AS {COW} LANG fa;");
     model.judgments.extend([format!("{word}\t1"), format!("{word}x\t0")]);
-    if kind == 1 && model.dictionaries.len() > 2 {
-        script += &format!("DROP SOURCE '{}'", model.dictionaries.pop_first().unwrap());
+    if kind == 1 && model.wordnets.len() > 2 {
+        script += &format!("DROP SOURCE '{}'", model.wordnets.pop_first().unwrap());
     } else if kind == 1 {
-        let file = db.input(word, format!("word\tenglish\n{word}\tdog\n"));
-        script += &format!("INGEST DICTIONARY {file} LANG fa WITH check_language = false");
-        model.dictionaries.insert(word.into());
+        script += &db.ingest_as_dog(word);
+        model.wordnets.insert(word.into());
     }
     (script, model)
 }
@@ -45,7 +44,7 @@ fn write(db: &Db, model: Option<&Model>, kind: usize, word: &str) -> (String, Mo
 fn killed_writers_lose_nothing_and_mix_nothing() {
     let (mut random, mut db, mut model) = (seeded(), Db::missing(), None);
     // How long a judgment, an ingest and a first build take, as last seen.
-    let mut durations = [Duration::from_millis(50); 3];
+    let mut durations = [Duration::from_secs(300); 3];
     let (mut ends, mut kills) = (Vec::new(), 0);
     while kills < scaled(15, 500) {
         let kind = if model.is_some() { random.random_range(0..2) } else { 2 };

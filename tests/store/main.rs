@@ -90,6 +90,11 @@ impl Db {
         format!("\"{}\"", self.parent.path().join(name).display())
     }
 
+    /// The statement that ingests a wordnet, named after its one word.
+    fn ingest_as_dog(&self, word: &str) -> String {
+        format!("INGEST WORDNET {} LANG fa", self.input(word, format!("02084071-n\tfas:lemma\t{word}\n")))
+    }
+
     fn command(&self, script: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_vazhe"));
         command.current_dir(FIXTURE).arg(&self.path).arg(script);

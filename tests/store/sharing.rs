@@ -14,8 +14,7 @@ const COUNTS: &str = "JUDGMENTS WHERE word LIKE 'w%' SELECT count(*) AS n; \
                       LINKS LANG fa WHERE word LIKE 'w%' AND lemmas = 'dog' SELECT count(*) AS n";
 
 fn commit(db: &Db, number: usize) {
-    let file = db.input(&format!("w{number}"), format!("word\tenglish\nw{number}\tdog\n"));
-    let ingest = format!("INGEST DICTIONARY {file} LANG fa WITH check_language = false");
+    let ingest = db.ingest_as_dog(&format!("w{number}"));
     db.run(&format!("{ingest}; ACCEPT 'w{number}' AS cow.n.01 LANG fa")).succeeded();
 }
 
