@@ -47,6 +47,8 @@ pub mod web;
 mod wordnet;
 
 pub use api::{Database, Ingest, Query, Row, Rows, Sink};
+#[doc(hidden)]
+pub use clusters::gangplank;
 pub use error::{Error, ErrorKind, Result};
 pub use lookup::{LIKELY, Measure, Related, Sense, Snapshot, Status, Synset};
 pub use model::{Lang, Pos, Relation, SynsetKey};

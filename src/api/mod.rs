@@ -2,6 +2,7 @@
 
 mod database;
 mod demo;
+mod disambiguate;
 mod query;
 mod rows;
 

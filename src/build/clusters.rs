@@ -33,6 +33,7 @@ pub(super) fn build(
     let named = settings.clustered_words.iter().filter_map(|key| vocabulary.headword(key));
     let named = named.flat_map(|headword| &vocabulary.headwords[headword as usize].words).copied().filter(occurs);
     let clustered = background.cluster_all(&frequent.chain(named).sorted_unstable().dedup().collect_vec(), monitor)?;
+    monitor.progress("storing clusters", 0, None)?;
     tables::clusters::write(writer, lang, &background.centre, &background.learned.unwrap_or_default(), &clustered)?;
 
     let split = clustered.iter().filter(|word| word.clusters.len() > 1).count();

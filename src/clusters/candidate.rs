@@ -9,18 +9,17 @@ use crate::model::SynsetId;
 pub(crate) struct Bag(Vec<(TermId, f32)>);
 
 impl Bag {
-    /// Adds up weighted stems, and weighs each again by its rarity. Also gives their direction in the gloss space.
-    pub fn new(mut terms: Vec<(TermId, f32)>, vector: impl Fn(TermId) -> Result<Vector>) -> Result<(Self, Vector)> {
-        terms.sort_by_key(|&(term, _)| term);
-        let (mut bag, mut sum) = (Vec::with_capacity(terms.len()), Vector::default());
+    /// Adds up weighted stems, and weighs each again by its `rarity`, which is also told its sum.
+    pub fn new(mut terms: Vec<(TermId, f32)>, mut rarity: impl FnMut(TermId, f32) -> Result<f32>) -> Result<Self> {
+        terms.sort_unstable_by_key(|&(term, weight)| (term, weight.to_bits()));
+        let mut bag = Vec::with_capacity(terms.len());
         for same in terms.chunk_by(|a, b| a.0 == b.0) {
-            let (vector, weight) = (vector(same[0].0)?, same.iter().map(|&(_, weight)| weight).sum());
-            sum.add(weight, &vector);
-            bag.push((same[0].0, weight * vector.length()));
+            let (term, weight) = (same[0].0, same.iter().map(|&(_, weight)| weight).sum());
+            bag.push((term, weight * rarity(term, weight)?));
         }
         let length = bag.iter().map(|(_, weight)| weight * weight).sum::<f32>().sqrt().max(1e-12);
         bag.iter_mut().for_each(|(_, weight)| *weight /= length);
-        Ok((Self(bag), sum.unit()))
+        Ok(Self(bag))
     }
 
     /// The cosine with a `larger` bag.
@@ -51,8 +50,8 @@ pub(crate) struct Clues<'a> {
 }
 
 // Weights in a log-linear model of the sense.
-const TOPIC: f32 = 10.0;
-const OVERLAP: f32 = 4.5;
+const TOPIC: f32 = 7.0;
+const OVERLAP: f32 = 3.5;
 const CLUSTER: f32 = 4.0;
 
 /// The index of the likeliest candidate, with its probability among them. `bonus` adds to a candidate's log odds.
@@ -63,8 +62,9 @@ pub(crate) fn likeliest(
 ) -> Option<(usize, f32)> {
     let score = |(index, candidate): (usize, &Candidate)| {
         let cluster = clues.cluster.map_or(0.0, |cluster| cluster.dot(&candidate.vector));
-        let context = TOPIC * clues.vector.dot(&candidate.vector) + OVERLAP * clues.bag.cosine(&candidate.bag).sqrt();
-        candidate.prior + bonus(index) + context + CLUSTER * cluster
+        let context = knob("wt", TOPIC) * clues.vector.dot(&candidate.vector)
+            + knob("wo", OVERLAP) * clues.bag.cosine(&candidate.bag).sqrt();
+        candidate.prior + bonus(index) + context + knob("wk", CLUSTER) * cluster
     };
     let scores: Vec<f32> = candidates.iter().enumerate().map(score).collect();
     let (best, top) = scores.iter().enumerate().min_by(|a, b| b.1.total_cmp(a.1))?;

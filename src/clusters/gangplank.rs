@@ -26,6 +26,12 @@ pub(super) fn cluster(cloud: &Cloud, least: usize) -> Vec<Label> {
     labels
 }
 
+/// The algorithm alone, for benchmarks. `distances` is a symmetric matrix, row by row, with 1 where there is no edge.
+#[doc(hidden)]
+pub fn gangplank(distances: Vec<f32>) -> Vec<u32> {
+    cluster(&Cloud::with_distances((0..distances.len().isqrt() as u32).collect(), distances), 2)
+}
+
 /// A node's gangplanks in the high half and its degree in the low, so that one addition updates both.
 #[derive(Clone, Copy, Default)]
 struct Tally(u32);

@@ -20,6 +20,7 @@ use std::cmp::Reverse;
 pub(crate) use candidate::{Bag, Candidate, Clues, likeliest, matching};
 pub(crate) use cloud::Cloud;
 pub(crate) use context::{Context, Meaning, Meanings, Point};
+pub use gangplank::gangplank;
 use itertools::Itertools;
 pub(crate) use measures::Measures;
 use rand::SeedableRng;
@@ -54,9 +55,8 @@ type Random = rand_xoshiro::Xoshiro256PlusPlus;
 pub(crate) struct Evidence<'a> {
     pub meanings: &'a Meanings,
     pub candidates: &'a [Candidate],
-    /// Whether the corpus space was learned mostly from other text than the word's own contexts.
-    /// If not, the contexts lie all around its origin however alike they are.
-    pub has_background: bool,
+    /// The word's share of the sentences that the corpus space was learned from.
+    pub share: f32,
 }
 
 /// Clusters a word's contexts by the method of `settings`. Only the graph methods ask for the `cloud`.

@@ -72,7 +72,8 @@ pub(crate) fn corpus_space(sentences: &Rows<WordId>, monitor: &Monitor) -> Resul
         graph.margins.iter().take(CONTEXT_WORDS).map(|&margin| (margin as f32).powf(SMOOTHING)).collect();
     let total: f32 = smoothed.iter().sum();
     let mut pmi = Sparse::default();
-    for ((edges, smoothed), context) in graph.rows.iter().zip(&smoothed).zip(0..) {
+    for (smoothed, context) in smoothed.iter().zip(0..) {
+        let edges = graph.row(context)?;
         let ratios = (edges.iter().filter(|edge| edge.word != context)).map(|edge| {
             (edge.word, edge.windows as f32 * total / (smoothed * graph.margins[edge.word as usize] as f32))
         });

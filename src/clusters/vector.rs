@@ -1,5 +1,6 @@
 //! Dense vectors of one fixed length, and their stored form of one byte a dimension.
 
+use multiversion::multiversion;
 use serde::{Deserialize, Serialize};
 
 pub(super) const DIMENSIONS: usize = 128;
@@ -10,6 +11,7 @@ pub(crate) struct Vector(pub(super) [f32; DIMENSIONS]);
 /// A [`Vector`] as multiples of a step. `B` is `Vec<u8>` when written and may be `&[u8]` when read.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Packed<B = Vec<u8>> {
+    pub length: f32,
     step: f32,
     multiples: B,
 }
@@ -29,22 +31,16 @@ impl Vector {
 
     #[inline]
     pub fn add(&mut self, weight: f32, other: &Vector) {
-        add_scaled(&mut self.0, weight, &other.0);
+        add(&mut self.0, weight, &other.0);
     }
 
     #[inline]
     pub fn add_packed(&mut self, weight: f32, other: &Packed<impl AsRef<[u8]>>) {
-        let step = weight * other.step;
-        self.0.iter_mut().zip(other.multiples.as_ref()).for_each(|(x, &byte)| *x += step * f32::from(byte as i8));
+        add_bytes(&mut self.0, weight * other.step, other.multiples.as_ref());
     }
 
     pub fn dot(&self, other: &Vector) -> f32 {
-        // Separate running sums let the compiler use vector instructions.
-        let mut sums = [0.0; 16];
-        for (ours, theirs) in self.0.as_chunks::<16>().0.iter().zip(other.0.as_chunks::<16>().0) {
-            (0..16).for_each(|lane| sums[lane] += ours[lane] * theirs[lane]);
-        }
-        sums.iter().sum()
+        dot(&self.0, &other.0)
     }
 
     pub fn length(&self) -> f32 {
@@ -79,7 +75,11 @@ impl Vector {
     pub fn pack(&self) -> Packed {
         let step = self.0.iter().fold(0.0, |most: f32, x| most.max(x.abs())) / 127.0;
         let multiple = |x: &f32| (x / step + 0.5f32.copysign(*x)) as i8 as u8;
-        Packed { step, multiples: if step > 0.0 { self.0.iter().map(multiple).collect() } else { Vec::new() } }
+        Packed {
+            length: self.length(),
+            step,
+            multiples: if step > 0.0 { self.0.iter().map(multiple).collect() } else { Vec::new() },
+        }
     }
 }
 
@@ -94,4 +94,28 @@ impl<B: AsRef<[u8]>> Packed<B> {
 #[inline(always)]
 pub(super) fn add_scaled(sum: &mut [f32], weight: f32, other: &[f32]) {
     sum.iter_mut().zip(other).for_each(|(x, y)| *x += weight * y);
+}
+
+#[multiversion(targets = "simd")]
+fn add(sum: &mut [f32; DIMENSIONS], weight: f32, other: &[f32; DIMENSIONS]) {
+    add_scaled(sum, weight, other);
+}
+
+#[multiversion(targets = "simd")]
+fn add_bytes(sum: &mut [f32; DIMENSIONS], weight: f32, other: &[u8]) {
+    for (x, &byte) in sum.iter_mut().zip(other) {
+        *x += weight * f32::from(byte as i8);
+    }
+}
+
+/// Sixteen running sums, whatever the processor, so that the result is the same on all.
+#[multiversion(targets = "simd")]
+fn dot(a: &[f32; DIMENSIONS], b: &[f32; DIMENSIONS]) -> f32 {
+    let mut sums = [0.0; 16];
+    for (a, b) in a.as_chunks::<16>().0.iter().zip(b.as_chunks::<16>().0) {
+        for lane in 0..16 {
+            sums[lane] += a[lane] * b[lane];
+        }
+    }
+    sums.iter().sum()
 }

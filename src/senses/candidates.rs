@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Background;
-use crate::clusters::{Bag, Candidate, TermId, knob};
+use crate::clusters::{Bag, Candidate, TermId, Vector, knob};
 use crate::error::Result;
 use crate::model::{SynsetId, WordId};
 use crate::tables::base::EnglishSense;
@@ -65,14 +65,14 @@ impl Background<'_> {
         let own = self.glosses.as_ref().map(|glosses| glosses.terms_in(word)).transpose()?.unwrap_or_default();
         let ranked = senses.chunk_by(|a, b| a.pos == b.pos).flat_map(|senses| senses.iter().zip(1..));
         let prior =
-            |count: u32, rank: u32| knob("pc", 1.2) * (count as f32).ln_1p() - knob("pr", 0.2) * (rank as f32).ln();
+            |count: u32, rank: u32| knob("pc", 1.1) * (count as f32).ln_1p() - knob("pr", 0.2) * (rank as f32).ln();
         ranked.map(|(sense, rank)| self.candidate(sense.synset, prior(sense.count, rank), &own)).collect()
     }
 
     fn candidate(&self, synset: SynsetId, prior: f32, without: &[TermId]) -> Result<Candidate> {
         let base = self.tables.base()?;
         let Some(glosses) = &self.glosses else {
-            return Ok(Candidate { synset, prior, bag: Bag::default(), vector: Default::default() });
+            return Ok(Candidate { synset, prior, bag: Bag::default(), vector: Vector::default() });
         };
         let of_members = base.members(synset)?.into_iter().flat_map(|member| member.relations).map(|(_, to, _)| to);
         let mut related =
@@ -85,7 +85,12 @@ impl Background<'_> {
             let stems = glosses.terms_of(synset)?.into_iter().flatten();
             terms.extend(stems.filter(|term| !without.contains(term)).map(|term| (term, weight)));
         }
-        let (bag, vector) = Bag::new(terms, |term| Ok(glosses.vector(term)?.unpack()))?;
-        Ok(Candidate { synset, prior, bag, vector })
+        let mut sum = Vector::default();
+        let bag = Bag::new(terms, |term, weight| {
+            let vector = glosses.vector(term)?;
+            sum.add_packed(weight, &vector);
+            Ok(vector.length)
+        })?;
+        Ok(Candidate { synset, prior, bag, vector: sum.unit() })
     }
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Background, form_hash, has_background};
+use super::{Background, form_hash};
 use crate::clusters::{self, Cloud, Context, Evidence, Label, Meanings, Method};
 use crate::error::Result;
 use crate::model::{Class, WordId};
@@ -37,14 +37,15 @@ impl Passage {
         })
     }
 
-    fn read(language: &Language, id: u32, word: WordId) -> Result<Option<Self>> {
-        let sentence = language.sentence(id)?;
-        Ok(Self::find(language, &sentence, word)?.map(|target| Self {
-            sentence: id,
-            words: sentence.tokens.iter().map(|&(_, word)| word).collect(),
-            form: form_hash(&language.profile.key(sentence.tokens[target.end - 1].0)),
-            target,
-        }))
+    fn read(language: &Language, sentence: u32, word: WordId) -> Result<Option<Self>> {
+        let words = language.sentence_words(sentence)?;
+        let target = match words.iter().position(|&other| other == word) {
+            Some(at) => Some(at..at + 1),
+            None => Self::find(language, &language.sentence(sentence)?, word)?,
+        };
+        let Some(target) = target else { return Ok(None) };
+        let form = form_hash(&language.profile.key(language.form_at(sentence, target.end - 1)?));
+        Ok(Some(Self { sentence, words, target, form }))
     }
 
     fn context(&self) -> Context<'_> {
@@ -83,6 +84,7 @@ impl Background<'_> {
     /// Clusters words afresh, on all threads.
     pub fn cluster_all(&self, words: &[WordId], monitor: &Monitor) -> Result<Vec<Clustered>> {
         let (mut all, mut meanings, done) = (Vec::new(), Meanings::default(), AtomicU64::new(0));
+        monitor.progress("clustering", 0, Some(words.len() as u64))?;
         for batch in words.chunks(BATCH) {
             let samples: Vec<Sample> =
                 batch.par_iter().with_max_len(1).map(|&word| self.sample(word)).collect::<Result<_>>()?;
@@ -131,9 +133,8 @@ impl Background<'_> {
     }
 
     fn cluster(&self, sample: &Sample, meanings: &Meanings) -> Result<Clustered> {
-        let has_background =
-            has_background(sample.sentences, self.tables.language(&self.lang)?.sentence_count() as usize);
-        let evidence = Evidence { meanings, candidates: &self.built_candidates(sample.word)?, has_background };
+        let share = sample.sentences as f32 / self.tables.language(&self.lang)?.sentence_count() as f32;
+        let evidence = Evidence { meanings, candidates: &self.built_candidates(sample.word)?, share };
         let mut clusters = clusters::induce(&sample.contexts(), &evidence, || self.cloud(sample.word), &self.settings)?;
         for (member, _) in clusters.iter_mut().flat_map(|cluster| &mut cluster.members) {
             *member = sample.passages[*member as usize].sentence;

@@ -115,7 +115,7 @@ impl<'t> Disambiguator<'t> {
             .flat_map(|(terms, weight)| terms.iter().map(move |&(term, share)| (term, weight * share)))
             .collect();
         let bag = match &self.background.glosses {
-            Some(glosses) => Bag::new(terms, |term| Ok(glosses.vector(term)?.unpack()))?.0,
+            Some(glosses) => Bag::new(terms, |term, _| Ok(glosses.vector(term)?.length))?,
             None => Bag::default(),
         };
         let cluster = nearest(&self.classifiers, own);
@@ -194,5 +194,5 @@ fn english_cue(previous: &str, pos: Pos) -> f32 {
         "to" | "not" | "you" => 1.5,
         _ => 0.0,
     };
-    if pos == Pos::Verb { verb_odds } else { 0.0 }
+    if pos == Pos::Verb { clusters::knob("cue", 1.0) * verb_odds } else { 0.0 }
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Background, form_hash, has_background};
+use super::{Background, form_hash};
 use crate::clusters::{self, Candidate, Classifier, Cloud, Context, Evidence, Label, Meanings, Settings};
 use crate::error::Result;
 use crate::formats::table::contexts::ContextRow;
@@ -83,13 +83,13 @@ impl Targets {
         let most = if settings.method == clusters::Method::Consensus { settings.contexts as usize } else { rows.len() };
         let sample = clusters::sample(rows.len(), most, settings.seed);
         let contexts = sample.iter().map(|&at| self.context(rows[at])).collect_vec();
-        let has_background = has_background(rows.len(), self.learned_from);
-        let evidence =
-            Evidence { meanings: &self.meanings, candidates: &self.candidates[target as usize], has_background };
+        let share = rows.len() as f32 / self.learned_from as f32;
+        let evidence = Evidence { meanings: &self.meanings, candidates: &self.candidates[target as usize], share };
         let cloud = || {
             let graph = self.graph(monitor)?;
             let neighbors = self.filtered(rows).items().iter().copied().sorted_unstable().dedup_with_count();
-            let edges = |word: WordId| Ok(graph.rows[word as usize].iter().map(|edge| (edge.word, edge.sentences)));
+            let edges =
+                |word: WordId| Ok(graph.row(word)?.into_owned().into_iter().map(|edge| (edge.word, edge.sentences)));
             Cloud::new(neighbors.map(|(sentences, word)| (word, sentences as u32)).collect(), edges)
         };
         let clusters = clusters::induce(&contexts, &evidence, cloud, settings)?;

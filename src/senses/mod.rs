@@ -6,28 +6,30 @@ mod corpus;
 mod disambiguate;
 mod induce;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use corpus::Passage;
-pub(crate) use disambiguate::Disambiguator;
+pub(crate) use disambiguate::{Choice, Disambiguator};
 pub(crate) use induce::Targets;
 
 use crate::clusters::{self, Meaning, Meanings, Point, Settings, TermId, Vector, knob};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{Class, Lang, Rows, WordId};
 use crate::monitor::Monitor;
 use crate::tables::base::Base;
 use crate::tables::clusters::StoredClusters;
 use crate::tables::glosses::Glosses;
 use crate::tables::{self, Analysed, Language, Tables, part_name};
-use crate::text::{Profile, Reading};
+use crate::text::{Profile, Reading, is_word, tokens};
 
 /// The most sentences that a corpus space is learned from.
 const SPACE_SENTENCES: usize = 100_000;
 /// The most frequent words, which stand for the language as a whole in the gloss space.
 const CENTRE_WORDS: u32 = 3_000;
 
+/// All that a database can tell about the words of one language.
 pub(crate) struct Background<'t> {
     tables: &'t Tables,
     pub lang: Lang,
@@ -73,6 +75,7 @@ impl<'t> Background<'t> {
 
     /// Learns the corpus space from sentences of content words, in place of the stored one.
     pub fn learn_space(&mut self, sentences: &Rows<WordId>, monitor: &Monitor) -> Result<()> {
+        monitor.progress("learning word vectors", 0, None)?;
         let sample = clusters::sample(sentences.len(), SPACE_SENTENCES, 0).into_iter();
         let sample = sample.map(|sentence| sentences[sentence as u32].iter().copied()).collect();
         let vectors = clusters::corpus_space(&sample, monitor)?.into_par_iter();
@@ -104,11 +107,6 @@ impl<'t> Background<'t> {
 
     fn analyse(&self, forms: &[&str]) -> Result<Analysed> {
         Analysed::new(&self.profile, self.language.map(|language| &language.vocabulary), self.english, forms)
-    }
-
-    /// How many of these tokens are words of the language.
-    pub fn known_among(&self, forms: &[&str]) -> Result<usize> {
-        Ok(self.analyse(forms)?.readings.iter().filter(|reading| reading.class != Class::Unknown).count())
     }
 
     /// The id of a word of new text.
@@ -198,9 +196,27 @@ impl<'t> Background<'t> {
     }
 }
 
-/// Whether a word's contexts are a small enough part of all the sentences for the rest to be their background.
-fn has_background(contexts: usize, sentences: usize) -> bool {
-    contexts as f32 <= knob("bg", 0.4) * sentences as f32
+/// The `named` language, or else the database's language that knows the most words of a text.
+pub(crate) fn language_of<'a>(
+    tables: &Tables,
+    named: Option<&Lang>,
+    text: impl IntoIterator<Item = &'a str>,
+) -> Result<Lang> {
+    const ENOUGH_WORDS: usize = 200;
+    if let Some(lang) = named {
+        return Ok(lang.clone());
+    }
+    let words = text.into_iter().flat_map(tokens).map(|(_, form)| form).filter(|form| is_word(form));
+    let forms = words.take(ENOUGH_WORDS).collect_vec();
+    let known = |lang| {
+        let readings = Background::new(tables, lang)?.analyse(&forms)?.readings;
+        Ok((readings.iter().filter(|reading| reading.class != Class::Unknown).count(), lang))
+    };
+    let counts: Vec<(usize, &Lang)> = tables.langs().into_iter().map(known).collect::<Result<_>>()?;
+    match counts.into_iter().max_set_by_key(|&(known, _)| known)[..] {
+        [(_, lang)] => Ok(lang.clone()),
+        _ => Err(Error::statement("the language of this text is not clear").help("name it with LANG")),
+    }
 }
 
 /// Tells the inflected forms of one word apart.

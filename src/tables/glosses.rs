@@ -19,7 +19,8 @@ pub(crate) fn write(writer: &Writer, wordnet: &Wordnet) -> Result<()> {
     let synsets = &wordnet.contents.synsets;
     let (stems, glosses) = stem_all(synsets);
     let vectors = gloss_space(synsets, &glosses, stems.len());
-    let mut part = writer.create(PART, Copies::Both)?;
+    // Learning it again is cheaper than keeping a second copy.
+    let mut part = writer.create(PART, Copies::SnapshotOnly)?;
     Index::write(&mut part, "stems", &stems)?;
     part.table("vectors", 64, vectors.iter().map(Vector::pack))?;
     let bytes = |terms: &[TermId]| terms.iter().flat_map(|term| term.to_le_bytes()).collect::<SmallVec<[u8; 64]>>();

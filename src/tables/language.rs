@@ -174,6 +174,13 @@ impl Language {
         corpus.segment.tokens(local)?.into_iter().map(|id| self.vocabulary.types.get(corpus.first_type + id)).collect()
     }
 
+    /// One token of a sentence, as it is written.
+    pub fn form_at(&self, id: u32, position: usize) -> Result<&str> {
+        let (corpus, local) = self.corpus_of(id)?;
+        let token = corpus.segment.tokens(local)?.get(position).copied();
+        token.map_or(Ok(""), |token| Ok(corpus.segment.token_type(token)?.form))
+    }
+
     /// The phrases in a sentence of the corpus, as the build found them.
     pub fn phrases(&self, sentence: &StoredSentence<'_>) -> Result<Vec<Phrase<WordId>>> {
         let keys = |&(form, word): &(&str, WordId)| {

@@ -64,11 +64,10 @@ pub(super) fn scores(points: &[Point], labels: &[Label], topics: usize, evidence
     let has_glosses = topics.iter().any(|topic| topic.gloss.mean.length() > 0.0);
     let score = |(a, b): (&Topic, &Topic)| {
         let (gloss, corpus) = (a.gloss.cosine(&b.gloss), a.corpus.cosine(&b.corpus));
-        let spaces = match (has_glosses, evidence.has_background) {
-            (true, true) => knob("kg", 1.2) * gloss + knob("kc", 4.4) * corpus - knob("kb", 1.35),
-            (true, false) => knob("og", 3.0) * gloss - knob("ob", 1.8),
-            (false, _) => 5.0 * corpus - knob("cb", 1.2),
-        };
+        let trust = ((knob("t1", 0.45) - evidence.share) / knob("tw", 0.3)).clamp(0.0, 1.0);
+        let both = knob("kg", 1.2) * gloss + knob("kc", 4.4) * corpus - knob("kb", 1.35);
+        let alone = knob("og", 3.0) * gloss - knob("ob", 0.7);
+        let spaces = if has_glosses { trust * both + (1.0 - trust) * alone } else { 5.0 * corpus - knob("cb", 1.2) };
         let synsets =
             if a.fits.is_empty() { 0.0 } else { knob("kh", 0.5) - knob("ka", 4.0) * a.regret(b).min(b.regret(a)) };
         spaces + synsets + knob("kn", 40.0) / points.len() as f32

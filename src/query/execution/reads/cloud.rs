@@ -12,9 +12,13 @@ use crate::model::WordId;
 use crate::senses::Background;
 use crate::tables::Language;
 
+/// How many of a node's nearest words a row names.
+const NEAREST: usize = 8;
+
 pub(super) static CLOUD: Read = Read::new(
     Takes::Word,
-    columns![word: Word, pos: Pos, lang: Lang, cluster: Int, count: Int, degree: Int, gangplanks: Int, gamma: Float, of: Word, of_pos: Pos],
+    columns![word: Word, pos: Pos, lang: Lang, cluster: Int, count: Int, degree: Int, gangplanks: Int, gamma: Float,
+        nearest: Text, of: Word, of_pos: Pos],
     "build the distance graph of the word's neighbours",
     cloud,
 );
@@ -34,12 +38,22 @@ fn cloud<'a>(call: &Call<'a, '_>, out: &mut Out<'_, 'a>) -> Flow {
                 degree.into(),
                 gangplanks.into(),
                 probability(gangplanks as f32 / degree.max(1) as f32),
+                call.uses("nearest").then(|| nearest(&cloud, &nodes, at)).into(),
                 of.spelling.into(),
                 of.class.pos().into(),
             ])?;
         }
     }
     Ok(())
+}
+
+/// The words at the ends of a node's shortest edges, the nearest first.
+fn nearest(cloud: &Cloud, nodes: &[Node<'_>], node: usize) -> String {
+    let edges = cloud.row(node).iter().enumerate().filter(|&(_, &distance)| distance < 1.0);
+    edges
+        .k_smallest_by_key(NEAREST, |&(to, distance)| (distance.to_bits(), to))
+        .map(|(to, _)| nodes[to].word)
+        .join(", ")
 }
 
 fn nodes<'a>(call: &Call<'a, '_>, language: &'a Language, word: WordId) -> Result<(Cloud, Vec<Node<'a>>)> {

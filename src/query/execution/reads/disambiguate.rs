@@ -9,10 +9,10 @@ use crate::formats::input::Report;
 use crate::model::Lang;
 use crate::query::relational::Value;
 use crate::query::syntax::ast::Source;
-use crate::senses::{Background, Disambiguator};
-use crate::text::{is_word, tokens};
+use crate::senses::{Background, Choice, Disambiguator, language_of};
+use crate::tables::base::Base;
 
-pub(super) static SENTENCE: Read = Read::new(
+pub(crate) static SENTENCE: Read = Read::new(
     Takes::Nothing,
     columns![position: Int, token: Text, word: Word, lang: Lang, pos: Pos, synset: Synset, p: Float, cluster: Int, lemmas: Text, gloss: Text],
     "compare each word's context with its candidates' glosses and its clusters",
@@ -30,39 +30,26 @@ pub(super) static FILE: Read = Read {
     ..SENTENCE
 };
 
-/// How many words of a text are looked at to tell its language.
-const TELLING_WORDS: usize = 200;
-
-/// The stage's `LANG`, or else the database's language that knows the most words of a text.
-pub(super) fn language_of<'t>(call: &Call<'_, '_>, text: impl Iterator<Item = &'t str>) -> Result<Lang> {
-    if let Some(lang) = call.lang {
-        return Ok(lang.clone());
-    }
-    let forms =
-        text.flat_map(tokens).map(|(_, form)| form).filter(|form| is_word(form)).take(TELLING_WORDS).collect_vec();
-    let known = |lang| Ok((Background::new(call.tables(), lang)?.known_among(&forms)?, lang));
-    let counts: Vec<(usize, &Lang)> = call.tables().langs().into_iter().map(known).collect::<Result<_>>()?;
-    match counts.into_iter().max_set_by_key(|&(known, _)| known)[..] {
-        [(_, lang)] => Ok(lang.clone()),
-        _ => Err(Error::statement("the language of this text is not clear").help("name it with LANG")),
-    }
-}
-
 fn sentence<'a>(call: &Call<'a, '_>, out: &mut Out<'_, 'a>) -> Flow {
     let Source::Disambiguate { sentence } = call.source else { return Ok(()) };
     let text = call.params.text(sentence)?;
-    let lang = language_of(call, [text.as_ref()].into_iter())?;
-    call.tables().base()?;
-    rows(call, &mut Disambiguator::new(Background::new(call.tables(), &lang)?), &lang, &text, &[], out)
+    let (base, lang) = (call.tables().base()?, language_of(call.tables(), call.lang, [text.as_ref()])?);
+    let choices = Disambiguator::new(Background::new(call.tables(), &lang)?).sentence(&text)?;
+    if choices.is_empty() {
+        call.monitor.note("the sentence has no content word");
+    }
+    choices.into_iter().try_for_each(|choice| out.row(&cells(base, &lang, &text, choice)?))
 }
 
 fn file<'a>(call: &Call<'a, '_>, out: &mut Out<'_, 'a>) -> Flow {
     let Source::DisambiguateFile { path } = call.source else { return Ok(()) };
-    call.tables().base()?;
+    let base = call.tables().base()?;
     let lang = match (call.lang, &call.tables().langs()[..]) {
         (Some(lang), _) | (None, &[lang]) => lang,
         _ => {
-            return Err(Error::statement("the database has several languages").help("name the file's with LANG").into());
+            return Err(Error::statement("the database has several languages")
+                .help("name the file's with LANG")
+                .into());
         }
     };
     let mut disambiguator = Disambiguator::new(Background::new(call.tables(), lang)?);
@@ -71,7 +58,9 @@ fn file<'a>(call: &Call<'a, '_>, out: &mut Out<'_, 'a>) -> Flow {
         call.monitor.check()?;
         sentences += 1;
         let place = [file.name().to_owned().into(), sentence.line.into(), sentences.into()];
-        stop = rows(call, &mut disambiguator, lang, &sentence.text, &place, out).err();
+        let row =
+            |choice| out.row(&place.iter().cloned().chain(cells(base, lang, &sentence.text, choice)?).collect_vec());
+        stop = disambiguator.sentence(&sentence.text)?.into_iter().try_for_each(row).err();
         // Only an error makes the reader stop.
         if stop.is_some() { Err(Error::new(ErrorKind::Cancelled, "stopped")) } else { Ok(()) }
     });
@@ -82,32 +71,19 @@ fn file<'a>(call: &Call<'a, '_>, out: &mut Out<'_, 'a>) -> Flow {
     Ok(())
 }
 
-/// One row for each content word, after the cells of `place`.
-fn rows<'a>(
-    call: &Call<'a, '_>,
-    disambiguator: &mut Disambiguator<'a>,
-    lang: &Lang,
-    text: &str,
-    place: &[Value<'a>],
-    out: &mut Out<'_, 'a>,
-) -> Flow {
-    let (base, mut row) = (call.tables().base()?, place.to_vec());
-    for choice in disambiguator.sentence(text)? {
-        let summary = choice.synset.map(|(synset, _)| base.summary(synset)).transpose()?;
-        row.truncate(place.len());
-        row.extend([
-            choice.position.into(),
-            text[choice.bytes].to_owned().into(),
-            choice.word.into_string().into(),
-            lang.to_string().into(),
-            choice.pos.into(),
-            summary.map(|summary| summary.key).into(),
-            choice.synset.map(|(_, p)| probability(p)).into(),
-            choice.cluster.map(|label| label + 1).into(),
-            summary.map(|summary| summary.lemmas).into(),
-            summary.map(|summary| summary.gloss).into(),
-        ]);
-        out.row(&row)?;
-    }
-    Ok(())
+/// The row of one word of a sentence.
+pub(crate) fn cells<'a>(base: &'a Base, lang: &Lang, text: &str, choice: Choice) -> Result<[Value<'a>; 10]> {
+    let summary = choice.synset.map(|(synset, _)| base.summary(synset)).transpose()?;
+    Ok([
+        choice.position.into(),
+        text[choice.bytes].to_owned().into(),
+        choice.word.into_string().into(),
+        lang.to_string().into(),
+        choice.pos.into(),
+        summary.map(|summary| summary.key).into(),
+        choice.synset.map(|(_, p)| probability(p)).into(),
+        choice.cluster.map(|label| label + 1).into(),
+        summary.map(|summary| summary.lemmas).into(),
+        summary.map(|summary| summary.gloss).into(),
+    ])
 }

@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 
-use super::disambiguate::language_of;
 use super::{Call, Flow, Out, Read, Takes, columns, probability};
 use crate::clusters::{Label, Measures, Settings};
 use crate::error::{Error, Result};
@@ -11,7 +10,7 @@ use crate::formats::table::contexts::{self, ContextRow};
 use crate::query::execution::each_setting;
 use crate::query::relational::Value;
 use crate::query::syntax::ast::{Arg, Setting, Source};
-use crate::senses::{Background, Targets};
+use crate::senses::{Background, Targets, language_of};
 
 const SETTINGS: &[&str] = &["method", "seed", "contexts", "encoding"];
 /// The most combinations of settings in one evaluation.
@@ -129,7 +128,7 @@ pub(super) fn open(call: &Call<'_, '_>, path: &Arg) -> Result<Input> {
 
 fn read<'a>(call: &Call<'a, '_>, path: &Arg) -> Result<(Vec<ContextRow>, Background<'a>)> {
     let rows = contexts::read(&open(call, path)?)?;
-    let lang = language_of(call, rows.iter().map(|row| row.sentence.as_str()))?;
+    let lang = language_of(call.tables(), call.lang, rows.iter().map(|row| row.sentence.as_str()))?;
     if call.tables().require(&lang).is_err() {
         call.monitor
             .note(format!("the database has no source for language {lang}, so only the file itself is learned from"));

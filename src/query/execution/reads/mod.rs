@@ -3,7 +3,7 @@
 mod call;
 pub(super) mod cloud;
 mod clusters;
-mod disambiguate;
+pub(crate) mod disambiguate;
 mod evaluate_links;
 mod hierarchy;
 mod induce;
