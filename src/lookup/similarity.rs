@@ -103,7 +103,7 @@ impl Frequencies {
         for (weight, id) in own.iter().zip(0..) {
             totals[base.key(id)?.pos as usize] += weight;
         }
-        Ok(Self { synsets: accumulate(&base.nodes()?, own.into_iter()), totals })
+        Ok(Self { synsets: accumulate(&base.nodes()?, own.into_iter())?, totals })
     }
 }
 

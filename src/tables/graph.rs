@@ -22,6 +22,8 @@ use crate::store::{Copies, Part, Table, Writer, codec};
 
 pub(super) const KIND: &str = "graph";
 
+const STAGE: &str = "counting co-occurrences";
+
 /// The name of the part with one corpus's counts.
 pub(crate) fn counts_part(source: SourceId) -> String {
     format!("counts/{source}")
@@ -115,6 +117,7 @@ fn write_counts(
     digest: u64,
     monitor: &Monitor,
 ) -> Result<Vec<(u64, u64)>> {
+    monitor.progress(STAGE, 0, Some(words.len() as u64))?;
     let mut local = vec![0; corpus.words()];
     words.iter().zip(0..).for_each(|(&word, number)| local[word as usize] = number);
     let encode = |edges: &mut [Edge]| {
@@ -134,7 +137,7 @@ fn write_counts(
             for batch in count_rows(corpus, sentences.clone(), words, encode) {
                 let (batch_margins, rows): (Vec<u64>, Vec<Vec<u8>>) = batch.into_iter().collect::<Result<_>>()?;
                 margins.extend(batch_margins);
-                monitor.progress("counting co-occurrences", margins.len() as u64, Some(words.len() as u64))?;
+                monitor.progress(STAGE, margins.len() as u64, Some(words.len() as u64))?;
                 if sender.send(rows).is_err() {
                     break;
                 }
@@ -150,6 +153,7 @@ fn write_counts(
             .and_then(|()| part.blobs("edges", batches.flatten()));
         counting.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(written)
     })?;
+    monitor.progress("storing the graph", 0, None)?;
     let known = words.iter().map(|&word| identities[word as usize]).zip(margins).collect_vec();
     part.table("words", 512, &known)?;
     part.table("digest", 1, [digest])?;

@@ -222,20 +222,26 @@ impl Types {
             pieces.push(piece);
         }
         if sentence.tokens.is_empty() {
-            let mut forms = tokens(&sentence.text).peekable();
-            while let Some(&(start, _)) = forms.peek() {
-                let mut piece = piece("".into());
-                for (_, form) in forms.by_ref().take(LONGEST_SENTENCE) {
-                    piece.push(self.untagged.get(form), || Token {
-                        form: form.into(),
-                        lemma: Text::default(),
-                        tag: None,
-                    });
+            let text = sentence.text.trim();
+            let (mut current, mut start, mut offset) = (piece("".into()), 0, 0);
+            let mut add = |at: usize, form: &str, known: Option<&TypeId>| {
+                if current.tokens.len() == LONGEST_SENTENCE {
+                    current.text = text[std::mem::replace(&mut start, at)..at].trim_end().into();
+                    pieces.push(std::mem::replace(&mut current, piece("".into())));
                 }
-                let end = forms.peek().map_or(sentence.text.len(), |&(end, _)| end);
-                piece.text = sentence.text[start..end].trim_end().into();
-                pieces.push(piece);
+                current.push(known, || Token { form: form.into(), lemma: Text::default(), tag: None });
+            };
+            // Most of what stands between two spaces is one token that has been seen before, and
+            // looking it up is far quicker than finding word boundaries.
+            for chunk in text.split(' ') {
+                match self.untagged.get(chunk) {
+                    Some(known) => add(offset, chunk, Some(known)),
+                    None => tokens(chunk).for_each(|(at, form)| add(offset + at, form, self.untagged.get(form))),
+                }
+                offset += chunk.len() + 1;
             }
+            current.text = text[start..].into();
+            pieces.extend((!current.tokens.is_empty()).then_some(current));
         }
         pieces
     }

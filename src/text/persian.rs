@@ -37,6 +37,42 @@ pub(super) fn infinitive(lemma: &str) -> Text {
     verb
 }
 
+/// Prepositions, conjunctions, pronouns, determiners, auxiliaries and detached affixes. The common
+/// published list also holds everyday nouns and verbs, which a wordnet cannot do without.
+pub(super) const STOP_WORDS: &str = "از با بر برای به بی تا جز در درباره را روی زیر سوی طی نزد بدون توسط مانند مثل همچون \
+    علیه میان بین پس پیش قبل بعد و یا اما ولی اگر که چه چون چرا زیرا بلکه هم نیز همچنین بنابراین سپس وقتی چنانچه اگرچه \
+    هرچند اینکه آنکه آنچه آیا مگر نه بله من تو او وی ما شما آنها آنان ایشان اینها اون خود خویش خودم خودت خودش خودمان \
+    خودتان خودشان یکدیگر همدیگر مرا این آن همین همان چنین چنان هر هیچ همه چند چندین برخی بعضی کدام کجا کی چی چگونه چطور \
+    چقدر اینجا آنجا یک یکی یه دو سه چهار پنج هفت هشت صد هزار دیگر فقط تنها حتی خیلی بسیار هنوز است هست هستم هستی هستیم \
+    هستید هستند نیست نیستم نیستی نیستیم نیستید نیستند بود بودم بودی بودیم بودید بودند بوده نبود باشد باشم باشی باشیم \
+    باشید باشند نباشد می‌باشد باید نباید شاید خواهد خواهم خواهی خواهیم خواهید خواهند نخواهد ها های هایی می نمی ای ام ایم \
+    اید اند اش تر ترین ی";
+
+/// The present stems of the commonest irregular verbs, which are also the light verbs. Other
+/// stems are learned from tagged text and from the forms that dictionaries list.
+const PRESENT_STEMS: [(&str, &str); 20] = [
+    ("کن", "کردن"),
+    ("شو", "شدن"),
+    ("ده", "دادن"),
+    ("دار", "داشتن"),
+    ("گیر", "گرفتن"),
+    ("زن", "زدن"),
+    ("رو", "رفتن"),
+    ("آی", "آمدن"),
+    ("گوی", "گفتن"),
+    ("بین", "دیدن"),
+    ("یاب", "یافتن"),
+    ("گذار", "گذاشتن"),
+    ("ساز", "ساختن"),
+    ("نمای", "نمودن"),
+    ("انداز", "انداختن"),
+    ("بند", "بستن"),
+    ("دان", "دانستن"),
+    ("خواه", "خواستن"),
+    ("توان", "توانستن"),
+    ("نویس", "نوشتن"),
+];
+
 const PLURALS: [&str; 6] = ["", "ها", "های", "ان", "یان", "ات"];
 const CLITICS: [&str; 16] =
     ["", "ی", "ای", "یی", "م", "ت", "ش", "مان", "تان", "شان", "ام", "اش", "یش", "یم", "ند", "ست"];
@@ -68,6 +104,9 @@ pub(super) fn uninflect(key: &str) -> Vec<(Text, Pos)> {
         found.extend(key.strip_suffix(degree).filter(|stem| long(stem, 2)).map(|stem| (stem.into(), Pos::Adjective)));
     }
     for stem in verb_stems(key) {
+        found.extend(
+            PRESENT_STEMS.iter().filter(|(present, _)| stem == present).map(|&(_, verb)| (verb.into(), Pos::Verb)),
+        );
         if stem.ends_with(['د', 'ت']) {
             found.push((stem.clone() + "ن", Pos::Verb));
         }

@@ -48,9 +48,7 @@ impl Profile {
     /// The search key of a word: equal for all the ways people type it. It is never shown.
     pub fn key(&self, word: &str) -> Text {
         let simple = matches!(self.orthography, Orthography::Neutral | Orthography::English);
-        if simple && word.bytes().all(|b| b.is_ascii_graphic() && b != b'_') {
-            let mut key = Text::new(word);
-            key.make_ascii_lowercase();
+        if let Some(key) = simple.then(|| ascii_key(word)).flatten() {
             return key;
         }
         let word = compatible(word);
@@ -98,8 +96,12 @@ impl Profile {
 
     /// Whether a key is on the language's stop list; false for a language that has none.
     pub fn is_stop_word(&self, key: &str) -> bool {
-        let keys =
-            || stop_words::lookup(self.lang.primary()).unwrap_or_default().iter().map(|word| self.key(word)).collect();
+        let keys = || match self.orthography {
+            Orthography::Persian => persian::STOP_WORDS.split_whitespace().map(|word| self.key(word)).collect(),
+            _ => {
+                stop_words::lookup(self.lang.primary()).unwrap_or_default().iter().map(|word| self.key(word)).collect()
+            }
+        };
         self.stop_words.get_or_init(keys).contains(key)
     }
 
@@ -133,6 +135,21 @@ impl Profile {
             _ => Vec::new(),
         }
     }
+}
+
+/// The key of a short word of plain ASCII with single gaps inside it, which most words looked up are.
+#[inline]
+fn ascii_key(word: &str) -> Option<Text> {
+    let (mut key, mut last) = ([0; 48], b' ');
+    let key = key.get_mut(..word.len())?;
+    for (folded, byte) in key.iter_mut().zip(word.bytes()) {
+        *folded = if byte == b'_' { b' ' } else { byte.to_ascii_lowercase() };
+        if !(folded.is_ascii_graphic() || *folded == b' ' && last != b' ') {
+            return None;
+        }
+        last = *folded;
+    }
+    Text::from_utf8(key).ok().filter(|_| last != b' ')
 }
 
 fn snowball(language: &str) -> Option<Algorithm> {

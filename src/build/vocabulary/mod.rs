@@ -7,6 +7,7 @@ mod listed;
 mod text;
 
 use draft::Draft;
+use itertools::Itertools;
 
 use super::Reports;
 use crate::error::Result;
@@ -50,15 +51,22 @@ pub(super) fn build(
         monitor.progress(&stage, 0, None)?;
         draft.add_dictionary(&source.name, sources::dictionary(tables.source(source)?)?, wordnet);
     }
-    let mut curated = Vec::new();
+    let mut curated: Vec<Curated> = Vec::new();
     if let Some(wordnet) = wordnet.filter(|_| english.is_none()) {
         for source in tables.catalog.sources_of(SourceKind::Wordnet, lang) {
             monitor.progress(&stage, 0, None)?;
             for lexicon in sources::lexicons(tables.source(source)?, |header| header.lang == *lang)? {
-                let links =
-                    lexicon::links(&lexicon, wordnet, reports.get_mut(&source.id).unwrap_or(&mut Default::default()));
+                let mut unheard = Default::default();
+                let report = reports.get_mut(&source.id).unwrap_or(&mut unheard);
+                let (links, first) = (lexicon::links(&lexicon, wordnet, report), curated.len());
                 curated
                     .extend(links.into_iter().filter_map(|link| draft.add_curated(link, wordnet, source.confidence)));
+                let added = curated[first..].iter().map(|link| (link.word, link.synset));
+                let merged = added.len() - added.unique().count();
+                if merged > 0 {
+                    report
+                        .note(format!("merged {merged} that repeat a word of their synset in another case or spacing"));
+                }
             }
         }
     }

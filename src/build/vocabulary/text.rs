@@ -32,6 +32,7 @@ struct Type<'a> {
 }
 
 pub(super) fn read(draft: &mut Draft<'_>, segments: &[Segment], monitor: &Monitor) -> Result<Lemmatised> {
+    monitor.progress("lemmatising", 0, None)?;
     let profile = draft.profile;
     let keyed = |segment| -> Result<Vec<Type<'_>>> {
         Ok(Segment::types(segment)?

@@ -34,7 +34,11 @@ pub(crate) fn run(plans: &[Plan], path: &Path, params: &Params, monitor: &Monito
     let repairs = plans.iter().any(|plan| plan.statement.node == Command::Repair);
     let mut transaction =
         if repairs { Transaction::repair(path, monitor)? } else { Transaction::begin(path, monitor)? };
-    for plan in plans {
+    // Ingests commute, and a wordnet that is in first tells which side of a dictionary is English.
+    let is_ingest = |plan: &Plan| matches!(plan.statement.node, Command::Ingest { .. });
+    let is_wordnet = |plan: &&Plan| matches!(plan.statement.node, Command::Ingest { kind: InputKind::Wordnet, .. });
+    let runs = plans.chunk_by(|a, b| is_ingest(a) && is_ingest(b));
+    for plan in runs.flat_map(|run| run.iter().filter(is_wordnet).chain(run.iter().filter(|plan| !is_wordnet(plan)))) {
         let outcome = apply(&plan.statement, &mut transaction, params, monitor);
         outcome.map_err(|error| {
             if error.kind() == crate::ErrorKind::Statement { error.at(plan.statement.span()) } else { error }

@@ -2,6 +2,7 @@
 //! the commonest read decodes two short strings and allocates nothing.
 
 mod morphology;
+mod slots;
 mod taxonomy;
 mod write;
 
@@ -86,6 +87,15 @@ impl EnglishSense {
 /// A lemma's senses, by part of speech and then by sense number.
 pub(crate) type Entry = SmallVec<[EnglishSense; 8]>;
 
+/// An entry as it is stored. It is written from a string, whose bytes need no check when read.
+#[derive(Deserialize)]
+struct Keyed<'a> {
+    key: &'a [u8],
+    /// Whether the key may also be an inflection of another, which for most lemmas it is not.
+    inflects: bool,
+    senses: Entry,
+}
+
 pub(crate) struct Base {
     about: Table,
     summaries: Table,
@@ -96,6 +106,7 @@ pub(crate) struct Base {
     by_ili: Table,
     by_id: Table,
     pub lemmas: Index,
+    slots: Table,
     entries: Table,
     irregular_forms: Index,
     irregular_lemmas: Table,
@@ -116,6 +127,7 @@ impl Base {
             by_ili: part.table("by ili")?,
             by_id: part.table("by id")?,
             lemmas: Index::open(part, "lemmas")?,
+            slots: part.table("slots")?,
             entries: part.table("entries")?,
             irregular_forms: Index::open(part, "irregular forms")?,
             irregular_lemmas: part.table("irregular lemmas")?,
@@ -173,13 +185,20 @@ impl Base {
 
     #[inline]
     pub fn entry(&self, lemma: LemmaId) -> Result<Entry> {
-        self.entries.get(lemma)
+        self.entries.get::<Keyed<'_>>(lemma).map(|entry| entry.senses)
     }
 
     /// The senses of exactly this search key.
     #[inline]
     pub fn senses(&self, key: &str) -> Result<Entry> {
-        self.lemmas.get(key)?.map_or(Ok(Entry::new()), |lemma| self.entry(lemma))
+        Ok(self.keyed(key)?.map(|entry| entry.senses).unwrap_or_default())
+    }
+
+    #[inline]
+    fn keyed(&self, key: &str) -> Result<Option<Keyed<'_>>> {
+        let confirm =
+            |lemma| self.entries.get::<Keyed<'_>>(lemma).map(|entry| (entry.key == key.as_bytes()).then_some(entry));
+        slots::find(&self.slots, self.entries.len(), key, confirm)
     }
 
     pub fn by_key(&self, key: SynsetKey) -> Result<Option<SynsetId>> {

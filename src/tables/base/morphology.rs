@@ -29,8 +29,11 @@ impl Base {
     /// The senses of a search key, by part of speech; within each, the key's own come first.
     pub fn lookup(&self, key: &str) -> Result<Matches> {
         let mut found = Matches::new();
-        let exact = self.senses(key)?;
+        let (exact, inflects) = self.keyed(key)?.map_or((Entry::new(), true), |entry| (entry.senses, entry.inflects));
         exact.chunk_by(|a, b| a.pos == b.pos).for_each(|senses| found.extend(shares(senses, false)));
+        if !inflects {
+            return Ok(found);
+        }
         for (lemma, pos) in self.base_forms(key)? {
             self.add_inflected(&mut found, &lemma, pos)?;
         }

@@ -9,6 +9,8 @@ use crate::wordnet::Synset;
 
 /// WordNet's longest chain is 19. The work of building and of every comparison grows with it.
 const DEEPEST: u32 = 500;
+/// Likewise for all the links above one synset, of which WordNet has at most a few dozen.
+const MOST_ABOVE: usize = 5_000;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Node {
@@ -74,7 +76,7 @@ pub(super) fn build(synsets: &[Synset]) -> Result<(Vec<Node>, Vec<SynsetId>)> {
             }
         }
     }
-    let frequencies = accumulate(&nodes, synsets.iter().map(own_frequency));
+    let frequencies = accumulate(&nodes, synsets.iter().map(own_frequency))?;
     nodes.iter_mut().zip(frequencies).for_each(|(node, frequency)| node.frequency = frequency as u64);
     Ok((nodes, cycles))
 }
@@ -95,17 +97,23 @@ fn climb_to_cycle(nodes: &[Node], placed: &[bool], mut id: SynsetId) -> SynsetId
 }
 
 /// Adds each synset's own weight to itself and, once each, to all its ancestors.
-pub(crate) fn accumulate(nodes: &[Node], own: impl Iterator<Item = f64>) -> Vec<f64> {
+pub(crate) fn accumulate(nodes: &[Node], own: impl Iterator<Item = f64>) -> Result<Vec<f64>> {
     let (mut totals, mut reached_from) = (vec![0.0; nodes.len()], vec![SynsetId::MAX; nodes.len()]);
     let mut stack = Vec::new();
     for (weight, start) in own.zip(0..) {
+        let mut above = 0;
         stack.push(start);
         while let Some(id) = stack.pop() {
             if reached_from.get_mut(id as usize).is_some_and(|from| std::mem::replace(from, start) != start) {
                 totals[id as usize] += weight;
                 stack.extend_from_slice(&nodes[id as usize].parents);
+                above += nodes[id as usize].parents.len();
+            }
+            if above > MOST_ABOVE {
+                return Err(Error::input(format!("a synset has more than {MOST_ABOVE} hypernym links above it"))
+                    .help("check the wordnet's hypernym relations"));
             }
         }
     }
-    totals
+    Ok(totals)
 }

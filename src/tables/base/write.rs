@@ -7,12 +7,12 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{About, Details, EnglishSense, Entry, PART, SEPARATOR, Summary, taxonomy};
+use super::{About, Details, EnglishSense, Entry, PART, SEPARATOR, Summary, slots, taxonomy};
 use crate::error::Result;
 use crate::model::{Pos, SynsetId, Text};
 use crate::store::{Copies, Index, PartWriter, Writer};
 use crate::tables::graph::to_gaps;
-use crate::text::Profile;
+use crate::text::{Profile, english};
 use crate::wordnet::{Member, Sense, Synset, Wordnet};
 
 pub(crate) fn write(writer: &Writer, wordnet: &Wordnet) -> Result<()> {
@@ -26,7 +26,7 @@ pub(crate) fn write(writer: &Writer, wordnet: &Wordnet) -> Result<()> {
     part.finish().map(drop)
 }
 
-fn write_records(part: &mut PartWriter<'_>, wordnet: &Wordnet) -> Result<()> {
+fn write_records<'w>(part: &mut PartWriter<'_>, wordnet: &'w Wordnet) -> Result<()> {
     let synsets = &wordnet.contents.synsets;
     let (nodes, cycles) = taxonomy::build(synsets)?;
     let lexfiles: Vec<Text> = synsets.iter().map(|synset| &synset.lexfile).dedup().sorted().dedup().cloned().collect();
@@ -60,14 +60,19 @@ fn write_records(part: &mut PartWriter<'_>, wordnet: &Wordnet) -> Result<()> {
         256,
         numbered().filter(|(synset, _)| !synset.id.is_empty()).map(|(synset, id)| (&synset.id, id)).sorted(),
     )?;
-    let entry = |senses: &[Sense]| senses.iter().map(|&sense| english_sense(wordnet, sense)).collect::<Entry>();
-    part.table("entries", 512, wordnet.senses.iter().map(entry))?;
 
     let mut irregular = BTreeMap::<Text, Vec<(Text, Pos)>>::new();
     for exception in &wordnet.contents.exceptions {
         let [form, lemma] = [&exception.form, &exception.lemma].map(|word| Profile::english().key(word));
         irregular.entry(form).or_default().push((lemma, exception.pos));
     }
+    let entry = |(key, senses): (&'w Text, &[Sense])| {
+        let inflects =
+            irregular.contains_key(key) || english::detach(key).any(|(lemma, _)| wordnet.lemma(&lemma).is_some());
+        (key, inflects, senses.iter().map(|&sense| english_sense(wordnet, sense)).collect::<Entry>())
+    };
+    part.table("entries", 256, wordnet.keys.iter().zip(wordnet.senses.iter()).map(entry))?;
+    slots::write(part, "slots", &wordnet.keys)?;
     Index::write(part, "irregular forms", irregular.keys())?;
     part.table("irregular lemmas", 256, irregular.values())
 }
@@ -99,8 +104,8 @@ fn gloss_words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn gloss_term(word: &str) -> Option<Text> {
-    let english = Profile::english();
-    Some(english.key(word)).filter(|key| !english.is_stop_word(key)).map(|key| english.stem(&key))
+    let profile = Profile::english();
+    Some(profile.key(word)).filter(|key| !profile.is_stop_word(key)).map(|key| profile.stem(&key))
 }
 
 /// The stems under which a text's words are indexed. Stop words are not.
