@@ -1,0 +1,1 @@
+"""Times vazhe beside its peers. See docs/performance.md."""
