@@ -14,13 +14,24 @@ use std::cell::Cell;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use itertools::Itertools;
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
 const WORDS: &str = "word\tenglish\tpos\nشیر\tlion\tn\nشیر\tmilk\tn\nآب\twater\tn\nخوردن\teat\tv\n";
+
+/// Built once and then copied, which is many times quicker than an ingest.
+static WORDNET: LazyLock<PathBuf> = LazyLock::new(|| {
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("inputs-wordnet.db");
+    let _ = std::fs::remove_dir_all(&path);
+    let script = format!("INGEST WORDNET \"{}\"", fixture("demo/wordnet"));
+    assert!(Command::new(env!("CARGO_BIN_EXE_vazhe")).arg(&path).arg(script).output().unwrap().status.success());
+    path
+});
 
 fn fixture(name: &str) -> String {
     format!("{}/fixtures/{name}", env!("CARGO_MANIFEST_DIR")).replace('\\', "/")
@@ -62,7 +73,7 @@ struct Outcome {
 
 impl Desk {
     fn new() -> Self {
-        Self { folder: TempDir::new().unwrap(), databases: Cell::new(0) }
+        Self { folder: TempDir::with_prefix("inputs").unwrap(), databases: Cell::new(0) }
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -98,9 +109,17 @@ impl Desk {
         self.run_with_input(script, b"")
     }
 
-    /// Runs a script after the demo's English wordnet has been ingested.
+    /// Runs a script on a database that holds the demo's English wordnet.
     fn run_on_wordnet(&self, script: &str) -> Outcome {
-        self.run(&format!("INGEST WORDNET \"{}\"; {script}", fixture("demo/wordnet")))
+        let copy = self.path(&format!(".{}.db", self.databases.get() + 1));
+        for entry in WalkDir::new(&*WORDNET).into_iter().map(Result::unwrap) {
+            let target = copy.join(entry.path().strip_prefix(&*WORDNET).unwrap());
+            match entry.file_type().is_dir() {
+                true => std::fs::create_dir_all(target).unwrap(),
+                false => drop(std::fs::copy(entry.path(), target).unwrap()),
+            }
+        }
+        self.run(script)
     }
 
     /// The links that a dictionary gives. `rest` is what follows the location: its `LANG` and options.

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
 use super::article::{Article, Volume};
 use super::gloss::{self, Sense};
@@ -11,6 +12,8 @@ use crate::formats::language::{script, script_of};
 use crate::model::{Entry, SenseGroup, Tag, Text};
 use crate::text::tidy;
 
+/// Articles are taken apart in parallel, this many at a time so that their outcomes stay in the cache.
+const BATCH_ARTICLES: usize = 8192;
 /// A form that is listed under this many headwords is a label from their inflection tables.
 const LABEL_HEADWORDS: usize = 5;
 /// The most words that one cell gives each translation of another to, which keeps a huge row linear.
@@ -19,7 +22,7 @@ const MAX_SHARING_WORDS: usize = 100;
 /// What one article turned out to hold.
 #[derive(Default)]
 struct Outcome {
-    entries: Vec<Entry>,
+    entries: SmallVec<[Entry; 1]>,
     /// Senses that only point to another headword.
     references: Vec<Sense>,
     fault: Option<&'static str>,
@@ -29,15 +32,16 @@ pub(super) fn build(volume: Volume, direction: Direction, file: &str, report: &m
     let Volume { articles, flat, .. } = volume;
     let has_to = |article: &&Article| article.senses.iter().chain([&article.head]).any(|side| side.starts_with("to "));
     let marks_verbs = articles.iter().filter(has_to).count() * 100 >= articles.len();
-    let outcomes = articles.par_iter().map(|article| match direction {
+    let convert = |article: &Article| match direction {
         _ if article.head.contains(|c: char| c.is_control() && !c.is_whitespace()) => {
             unusable("a control character in the word")
         }
         Direction::ToEnglish => to_english(article, flat, marks_verbs),
         Direction::FromEnglish => from_english(article, marks_verbs),
-    });
+    };
+    let outcomes = articles.chunks(BATCH_ARTICLES).flat_map(|batch| batch.par_iter().map(convert).collect::<Vec<_>>());
     let (mut entries, mut referring) = (Vec::with_capacity(articles.len()), Vec::new());
-    for (article, outcome) in articles.iter().zip(outcomes.collect::<Vec<_>>()) {
+    for (article, outcome) in articles.iter().zip(outcomes) {
         report.read += 1;
         let is_used = !outcome.entries.is_empty();
         report.used += u64::from(is_used);
@@ -67,14 +71,15 @@ fn unusable(fault: &'static str) -> Outcome {
 
 fn to_english(article: &Article, flat: bool, marks_verbs: bool) -> Outcome {
     // The commas in a headword belong to a saying; those in a cell divide words.
-    let words = if flat { gloss::words(&article.head) } else { vec![tidy(&article.head)] };
+    let words = if flat { gloss::words(&article.head) } else { smallvec![tidy(&article.head)] };
     if words.iter().all(Text::is_empty) {
         return unusable("no word");
     }
     if words.len() > MAX_SHARING_WORDS {
         return unusable("too many words in one cell");
     }
-    let (mut outcome, mut tag, mut groups) = (Outcome::default(), article.tag, Vec::new());
+    let (mut outcome, mut tag, mut groups) =
+        (Outcome::default(), article.tag, Vec::with_capacity(article.senses.len()));
     for sense in &article.senses {
         match gloss::english(sense, &mut tag, marks_verbs) {
             Sense::Translations(group) if !group.english.is_empty() => groups.push(group),

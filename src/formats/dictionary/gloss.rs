@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use icu_properties::props::Script;
 use regex::Regex;
+use smallvec::SmallVec;
 
 use super::part_of_speech;
 use crate::formats::language::script_of;
@@ -98,7 +99,12 @@ fn unquoted(item: &str) -> &str {
 }
 
 /// The words that a cell or a sense lists in the language that is not English.
-pub(super) fn words(text: &str) -> Vec<Text> {
+pub(super) fn words(text: &str) -> SmallVec<[Text; 1]> {
+    // Most cells are one word or phrase, and need none of the rest.
+    if text.chars().all(|c| matches!(c, 'a'..='z' | 'A'..='Z' | ' ' | 'à'..='ö' | 'ء'..='ي' | 'ٱ'..='ۓ' | '\u{200c}'))
+    {
+        return Some(tidy(text)).into_iter().filter(|word| !word.is_empty()).collect();
+    }
     let (bare, _) = unbracket(text);
     clauses(&bare).flat_map(items).map(tidy).filter(|word| word.contains(char::is_alphanumeric)).collect()
 }
@@ -117,6 +123,9 @@ fn note<'a>(remarks: impl Iterator<Item = &'a str>) -> Text {
 ///
 /// Where a dictionary `marks_verbs` with "to", that is such a sign; elsewhere "to wit" and "to date" are idioms.
 pub(super) fn english(text: &str, tag: &mut Option<Tag>, marks_verbs: bool) -> Sense {
+    if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        return Sense::Translations(SenseGroup { english: vec![text.into()], note: Text::default() });
+    }
     let (bare, mut remarks) = unbracket(text);
     let mut bare = bare.trim();
     if let Some(reference) = cross_reference(bare) {
@@ -136,7 +145,7 @@ pub(super) fn english(text: &str, tag: &mut Option<Tag>, marks_verbs: bool) -> S
         *tag = remarks.iter().find_map(named);
         remarks.retain(|remark| named(remark).is_none());
     }
-    let mut english: Vec<Text> = Vec::new();
+    let mut english: Vec<Text> = Vec::with_capacity(1);
     for clause in clauses(bare) {
         let list: Vec<&str> = items(clause).collect();
         let limit = if list.len() == 1 && clause.len() == bare.len() { MAX_PHRASE_WORDS } else { MAX_ITEM_WORDS };

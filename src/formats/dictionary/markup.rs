@@ -23,7 +23,7 @@ static TAG: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"<(/?)([a-zA-Z][a-zA-Z0-9]*)(?:[ /][^<>]*)?>").expect("the pattern is valid"));
 
 pub(super) fn has_tags(text: &str) -> bool {
-    text.contains("</") || text.contains("<br")
+    text.contains('<') && (text.contains("</") || text.contains("<br"))
 }
 
 /// Text without the HTML that it may have kept from a web page or a flash card.

@@ -105,7 +105,8 @@ pub(super) fn read(file: &InputFile, lang: &Lang, is_tabfile: Option<bool>, repo
             };
             (article.head, article.senses) =
                 (markup::to_text(row.get(columns.head)).into(), smallvec![markup::to_text(&body).into()]);
-            article.forms = columns.forms.map(|column| super::gloss::words(row.get(column))).unwrap_or_default();
+            article.forms =
+                columns.forms.map(|column| super::gloss::words(row.get(column)).into_vec()).unwrap_or_default();
             volume.articles.push(article);
         }
         Ok(())

@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use encoding_rs::{Encoding, UTF_8};
 use memchr::{memchr, memchr_iter, memchr2, memrchr};
 
 use super::InputFile;
@@ -11,7 +12,7 @@ use crate::error::{Error, Result};
 /// The longest line, and the longest table row or XML text, that is read.
 pub(crate) const MAX_LINE_BYTES: usize = 64 << 20;
 
-/// Reads whole lines a block at a time, so that a line costs one search and no copy.
+/// Reads whole lines a block at a time, so that a line costs one search.
 pub(crate) struct Lines<'a> {
     file: &'a InputFile,
     source: Box<dyn Read + Send>,
@@ -51,36 +52,39 @@ impl<'a> Lines<'a> {
 
     /// Reads on to the end of a line. Returns false at the end of the file.
     fn refill(&mut self) -> Result<bool> {
-        let mut bytes = std::mem::take(&mut self.block).into_bytes();
-        bytes.clear();
-        bytes.append(&mut self.rest);
+        self.block.clear();
         self.position = 0;
-        loop {
-            let start = bytes.len();
-            let count = (&mut self.source).take(BUFFER_BYTES as u64).read_to_end(&mut bytes);
+        let end = loop {
+            let start = self.rest.len();
+            let count = (&mut self.source).take(BUFFER_BYTES as u64).read_to_end(&mut self.rest);
             if count.map_err(|cause| self.file.error(&cause))? < BUFFER_BYTES {
-                break;
+                break self.rest.len();
             }
             // A CR at the very end may be the start of a CRLF.
-            let fresh = &bytes[start..];
+            let fresh = &self.rest[start..];
             if let Some(end) = memrchr(b'\n', fresh).or_else(|| memrchr(b'\r', &fresh[..fresh.len() - 2])) {
-                self.rest.extend(bytes.drain(start + end + 1..));
-                break;
+                break start + end + 1;
             }
-            if bytes.len() > MAX_LINE_BYTES {
+            if self.rest.len() > MAX_LINE_BYTES {
                 let error = Error::input(format!("the line is longer than {} MiB", MAX_LINE_BYTES >> 20));
                 return Err(self.file.locate(error.help("break it into shorter lines"), self.number + 1));
             }
-        }
-        let (file, number) = (self.file, self.number);
-        let fault = |error, before: &[u8]| file.locate(error, number + 1 + memchr_iter(b'\n', before).count() as u64);
-        if let Some(at) = memchr(0, &bytes) {
+        };
+        let (file, number, bytes) = (self.file, self.number, &self.rest[..end]);
+        let fault = |error, before: &[u8]| {
+            // Lines that end in CR alone are counted where there are no others.
+            let ending = if before.contains(&b'\n') { b'\n' } else { b'\r' };
+            file.locate(error, number + 1 + memchr_iter(ending, before).count() as u64)
+        };
+        if let Some(at) = memchr(0, bytes) {
             let error = Error::input("this is not text: it holds a NUL byte")
                 .help("save it as UTF-8 text, or if it is UTF-16 without a BOM, add WITH encoding = \"utf-16le\"");
             return Err(fault(error, &bytes[..at]));
         }
-        self.block = String::from_utf8(bytes)
-            .map_err(|cause| fault(undecodable(), &cause.as_bytes()[..cause.utf8_error().valid_up_to()]))?;
+        // Outside ASCII this check is several times quicker than the standard library's.
+        let text = UTF_8.decode_without_bom_handling_and_without_replacement(bytes);
+        self.block.push_str(&text.ok_or_else(|| fault(undecodable(), &bytes[..Encoding::utf8_valid_up_to(bytes)]))?);
+        self.rest.drain(..end);
         if self.converted
             && let Some(at) = self.block.find(char::REPLACEMENT_CHARACTER)
         {
