@@ -8,8 +8,11 @@ use crate::error::{Error, Result};
 use crate::query::syntax::ast::{Arg, Comparison, Condition, Spanned, Term};
 
 /// The longest pattern of `LIKE` or `MATCHES`, and the most memory its compiled form may take, in bytes.
-const MAX_PATTERN_BYTES: usize = 10_000;
+const MAX_PATTERN_BYTES: usize = 2000;
 const MAX_COMPILED_BYTES: usize = 4 << 20;
+
+/// A pattern that compiles to more than this is not kept with the statement, but compiled for each run.
+const MAX_KEPT_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Debug)]
 pub(super) enum Filter {
@@ -33,7 +36,7 @@ pub(super) enum Operand {
 pub(super) struct Pattern {
     pub text: Arg,
     pub syntax: PatternSyntax,
-    /// Present when it depends on neither a parameter nor a row's language.
+    /// Present when it is small and depends on neither a parameter nor a row's language.
     pub compiled: Option<Regex>,
 }
 
@@ -201,7 +204,9 @@ fn pattern(subject: &Arg, text: &Arg, syntax: PatternSyntax, input: &[Column]) -
     };
     let syntax = if (syntax, ty) == (PatternSyntax::Like, Type::Word) { PatternSyntax::LikeKeys } else { syntax };
     let compiled = match &text.node {
-        Term::Text(source) if syntax != PatternSyntax::LikeKeys => Some(syntax.compile(source, text)?),
+        Term::Text(source) if syntax != PatternSyntax::LikeKeys => {
+            syntax.compile_within(MAX_KEPT_BYTES, source, text)?
+        }
         Term::Text(_) | Term::Param(_) => None,
         _ => {
             let error = Error::statement("a pattern goes in quotes");
@@ -216,25 +221,33 @@ impl PatternSyntax {
     pub const KEY_WILDCARDS: [char; 2] = ['\u{e000}', '\u{e001}'];
 
     pub fn compile(self, source: &str, origin: &Arg) -> Result<Regex> {
-        let too_large = || Error::statement("the pattern is too large").help("simplify it").at(origin.span());
+        self.compile_within(MAX_COMPILED_BYTES, source, origin)?.ok_or_else(|| too_large(origin))
+    }
+
+    /// Nothing if the pattern is valid but needs more memory than `bytes`.
+    fn compile_within(self, bytes: usize, source: &str, origin: &Arg) -> Result<Option<Regex>> {
         if source.len() > MAX_PATTERN_BYTES {
-            return Err(too_large());
+            return Err(too_large(origin));
         }
         let expression = match self {
             PatternSyntax::Regex => source.to_owned(),
             PatternSyntax::Like => format!("(?i){}", like_expression(source, ['%', '_'])),
             PatternSyntax::LikeKeys => like_expression(source, Self::KEY_WILDCARDS),
         };
-        RegexBuilder::new(&expression).size_limit(MAX_COMPILED_BYTES).build().map_err(|error| match error {
-            regex::Error::Syntax(report) => {
+        match RegexBuilder::new(&expression).size_limit(bytes).build() {
+            Err(regex::Error::Syntax(report)) => {
                 let cause = report.lines().last().unwrap_or_default().trim_start_matches("error: ");
-                Error::statement(format!("this is not a regular expression: {cause}"))
+                Err(Error::statement(format!("this is not a regular expression: {cause}"))
                     .help("put a backslash before a character such as ( or * to match it as it is")
-                    .at(origin.span())
+                    .at(origin.span()))
             }
-            _ => too_large(),
-        })
+            compiled => Ok(compiled.ok()),
+        }
     }
+}
+
+fn too_large(pattern: &Arg) -> Error {
+    Error::statement("the pattern is too large").help("simplify it").at(pattern.span())
 }
 
 fn like_expression(pattern: &str, [many, one]: [char; 2]) -> String {

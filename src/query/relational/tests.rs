@@ -86,6 +86,7 @@ fn conditions_compare_as_lookups_do() {
         ("word LIKE 'شي%' OR word LIKE 'hot %'", "شیر, hot dog"),
         ("word LIKE $pattern", "Café, café"),
         ("word MATCHES '^c'", "café"),
+        (r"word ~ '^\w{4}$'", "Café, café"),
         ("lang = 'fas' OR lang = fin", "شیر, café"),
         ("synset IN (lion.n.01, 'wn:00000002n', 00000003-n)", "شیر, Café, café"),
         ("synset LIKE '%4-n'", "hot dog"),

@@ -24,10 +24,15 @@ const MAX_STATEMENT_BYTES: usize = 1 << 20;
 /// How deep parentheses and `NOT` may nest, and how many stages a pipeline may have.
 const MAX_NESTING: usize = 64;
 
+/// How many `LIKE` and `MATCHES` there may be, since each is compiled and kept.
+const MAX_PATTERNS_IN_STATEMENT: usize = 32;
+const MAX_PATTERNS_IN_SCRIPT: usize = 1000;
+
 /// The statements of a script, or its first error.
 pub(crate) fn parse(script: &str) -> Result<Vec<Statement>> {
     let mut statements = Vec::new();
     let mut pending: Vec<Token> = Vec::with_capacity(16);
+    let mut patterns = 0;
     let tokens = lexer::tokens(script).filter(|token| token.kind != Kind::Comment);
     for token in tokens.chain([Token::end(script.len())]) {
         if token.is(";") || token.kind == Kind::End {
@@ -35,6 +40,7 @@ pub(crate) fn parse(script: &str) -> Result<Vec<Statement>> {
                 pending.push(Token::end(last.span().end));
                 let parsed = statements::statement(&pending);
                 statements.push(parsed.map_err(|fault| diagnose::explain(fault, &pending))?);
+                count_patterns(&pending, &mut patterns)?;
                 pending.clear();
             }
             continue;
@@ -47,6 +53,23 @@ pub(crate) fn parse(script: &str) -> Result<Vec<Statement>> {
         }
     }
     Ok(statements)
+}
+
+fn count_patterns(statement: &[Token], in_script: &mut usize) -> Result<()> {
+    for (earlier, token) in statement.iter().filter(|token| token.is("LIKE") || token.is("MATCHES")).enumerate() {
+        *in_script += 1;
+        let (whole, limit, remedy) = match (earlier, *in_script) {
+            (MAX_PATTERNS_IN_STATEMENT.., _) => {
+                ("statement", MAX_PATTERNS_IN_STATEMENT, "join them in one, as in MATCHES 'milk|cheese'")
+            }
+            (_, count) if count > MAX_PATTERNS_IN_SCRIPT => ("script", MAX_PATTERNS_IN_SCRIPT, "split the script"),
+            _ => continue,
+        };
+        return Err(Error::statement(format!("the {whole} has more than {limit} patterns"))
+            .help(remedy)
+            .at(token.span()));
+    }
+    Ok(())
 }
 
 /// Whether typing has stopped at a point where more must follow: inside quotes or parentheses, or after `|` or `AND`.

@@ -149,6 +149,8 @@ fn length_and_nesting_are_limited() {
     assert!(refusal(format!("LINKS WHERE {}p", "NOT ".repeat(50_000))).contains("nested more than 64"));
     assert!(refusal(format!("LINKS{}", " | WORDS".repeat(MAX_NESTING))).contains("more than 64 stages"));
     assert!(refusal(format!("SENSES \"{}\"", "a".repeat(MAX_STATEMENT_BYTES))).contains("longer than 1 MiB"));
+    assert!(refusal(format!("LINKS WHERE p{}", " OR word ~ 'a'".repeat(33))).contains("more than 32 patterns"));
+    assert!(refusal("LINKS WHERE word LIKE 'a';".repeat(1001)).contains("more than 1000 patterns"));
     assert!(parse(&format!("LINKS WHERE p{}", " OR p".repeat(20_000))).is_ok());
 }
 
