@@ -8,14 +8,24 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{About, Details, EnglishSense, Entry, PART, SEPARATOR, Summary, slots, taxonomy};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{Pos, SynsetId, Text};
 use crate::store::{Copies, Index, PartWriter, Writer};
 use crate::tables::graph::to_gaps;
 use crate::text::{Profile, english};
 use crate::wordnet::{Member, Sense, Synset, Wordnet};
 
+/// WordNet's most is 75. Naming a synset takes time in proportion.
+const MOST_SENSES: usize = 5_000;
+
 pub(crate) fn write(writer: &Writer, wordnet: &Wordnet) -> Result<()> {
+    if let Some((key, _)) =
+        wordnet.keys.iter().zip(wordnet.senses.iter()).find(|(_, senses)| senses.len() > MOST_SENSES)
+    {
+        return Err(
+            Error::input(format!("\"{key}\" has more than {MOST_SENSES} senses")).help("check the wordnet's entries")
+        );
+    }
     let mut part = writer.create(PART, Copies::Both)?;
     let indexes = || Ok((Index::build(&wordnet.keys)?, index_glosses(&wordnet.contents.synsets)));
     let (written, indexes): (_, Result<_>) = rayon::join(|| write_records(&mut part, wordnet), indexes);

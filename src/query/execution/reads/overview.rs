@@ -7,7 +7,7 @@ use crate::lookup::LIKELY;
 use crate::model::Lang;
 use crate::query::relational::Value;
 use crate::tables::catalog::SourceKind;
-use crate::tables::{ENGLISH, Language};
+use crate::tables::{ENGLISH, Language, clusters, part_name};
 
 pub(super) static STATS: Read = Read::new(
     Takes::Nothing,
@@ -62,6 +62,10 @@ fn language_stats<'a>(call: &Call<'a, '_>, language: &'a Language, out: &mut Out
         row("sentences", language.sentence_count().into(), None)?;
         row("tokens", language.token_count()?, None)?;
         row("co-occurrences", graph.total()?, None)?;
+    }
+    if let Some(part) = tables.part(&part_name(lang, clusters::KIND)) {
+        let clustered = clusters::StoredClusters::open(part)?.words()?.len() as u64;
+        row("clustered words", clustered, Some(format!("method = {}", settings.clusters()?.method.as_str())))?;
     }
     if let Some(links) = &language.links {
         row("links", links.len().into(), Some(settings.links()?.to_string()))?;
