@@ -5,6 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::manifest::{MAGIC, Manifest};
+use super::record;
 use crate::error::{Error, ErrorKind, Result};
 
 pub(super) const MANIFEST: &str = "manifest";
@@ -128,7 +129,8 @@ impl Folder {
     fn part_files(&self) -> Vec<(u64, PathBuf)> {
         let numbered = |path: PathBuf| {
             let file = path.file_stem()?.to_str()?.parse().ok()?;
-            (path == self.snapshot(file) || path == self.record(file)).then_some((file, path))
+            let ours = [self.snapshot(file), self.record(file), self.record(file).with_extension(record::OPEN)];
+            ours.contains(&path).then_some((file, path))
         };
         let entries = fs::read_dir(self.0.join(PARTS)).into_iter().flatten().flatten();
         entries.filter_map(|entry| numbered(entry.path())).collect()

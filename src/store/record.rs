@@ -22,20 +22,34 @@ const CACHE_BYTES: u64 = 16 << 20;
 const RUN_BYTES: usize = 2 << 20;
 /// After ten inserts sled rewrites a leaf and keeps the old copy, which would double the folder.
 const RUNS_PER_TREE: u32 = 8;
+/// sled panics if the sync that it makes on closing fails, and makes none for a temporary database.
+/// So it is told that a record is one, and the record is renamed before sled can delete it.
+const OPEN_AS_TEMPORARY: bool = cfg!(unix);
+/// The extension of a record's folder until then.
+pub(super) const OPEN: &str = "open";
 
 pub(super) struct Record {
+    /// Where sled has it open.
     path: PathBuf,
     db: sled::Db,
+    /// After `db`, so that it is dropped after it.
+    threads: Threads,
     /// The blocks not yet inserted, each after its length as a little-endian u32.
     run: Vec<u8>,
     runs: u32,
 }
 
 impl Record {
-    pub fn open(path: PathBuf) -> Result<Self> {
+    /// Starts the record that [`close`](Self::close) leaves at `path`.
+    pub fn create(path: PathBuf) -> Result<Self> {
+        Self::open(if OPEN_AS_TEMPORARY { path.with_extension(OPEN) } else { path })
+    }
+
+    fn open(path: PathBuf) -> Result<Self> {
         let config = sled::Config::new().path(&path).cache_capacity(CACHE_BYTES).flush_every_ms(None);
-        let db = config.open().map_err(|cause| failure(&path, cause))?;
-        Ok(Self { path, db, run: Vec::new(), runs: 0 })
+        let db = config.temporary(OPEN_AS_TEMPORARY).open().map_err(|cause| failure(&path, cause))?;
+        let threads = Threads(File::open(path.join("db")).map_err(|cause| Error::io(&path, cause))?);
+        Ok(Self { path, db, threads, run: Vec::new(), runs: 0 })
     }
 
     /// Opens a scratch copy of a record that was closed with these fingerprints.
@@ -91,37 +105,41 @@ impl Record {
     }
 
     /// Makes the record durable, closes it, and fingerprints its files.
-    pub fn close(self) -> Result<Vec<(Text, Fingerprint)>> {
-        let Self { path, db, .. } = self;
-        db.flush().map_err(|cause| failure(&path, cause))?;
-        drop(db);
-        await_threads(&path.join("db"))?;
+    pub fn close(self, path: &Path) -> Result<Vec<(Text, Fingerprint)>> {
+        self.db.flush().map_err(|cause| failure(&self.path, cause))?;
+        if self.path != path {
+            fs::rename(&self.path, path).map_err(|cause| Error::io(path, cause))?;
+        }
+        drop((self.db, self.threads));
         let mut files = Vec::new();
-        for entry in walkdir::WalkDir::new(&path).sort_by_file_name() {
-            let entry = entry.map_err(|cause| Error::io(&path, cause.into()))?;
+        for entry in walkdir::WalkDir::new(path).sort_by_file_name() {
+            let entry = entry.map_err(|cause| Error::io(path, cause.into()))?;
             if entry.file_type().is_dir() {
                 sync_folder(entry.path())?;
                 continue;
             }
             let synced = File::options().write(true).open(entry.path()).and_then(|file| file.sync_all());
             let fingerprint = synced.and_then(|()| Fingerprint::of_file(entry.path()));
-            let name = entry.path().strip_prefix(&path).unwrap_or(entry.path()).to_string_lossy().replace('\\', "/");
+            let name = entry.path().strip_prefix(path).unwrap_or(entry.path()).to_string_lossy().replace('\\', "/");
             files.push((name.into(), fingerprint.map_err(|cause| Error::io(entry.path(), cause))?));
         }
         Ok(files)
     }
 }
 
-/// sled's own threads may write until the last of them lets go of the lock on its log.
-fn await_threads(log: &Path) -> Result<()> {
-    // They take microseconds. A child that was forked meanwhile shares the lock for as long as it
-    // lives, and writes nothing.
-    const PATIENCE: Duration = Duration::from_secs(3);
-    let (file, began) = (File::open(log).map_err(|cause| Error::io(log, cause))?, Instant::now());
-    while matches!(file.try_lock(), Err(TryLockError::WouldBlock)) && began.elapsed() < PATIENCE {
-        std::thread::sleep(began.elapsed().min(Duration::from_millis(20)));
+/// sled's log. Its threads may write until the last of them lets go of the lock on that, so dropping this waits.
+struct Threads(File);
+
+impl Drop for Threads {
+    fn drop(&mut self) {
+        // They take microseconds. A child that was forked meanwhile shares the lock for as long as
+        // it lives, and writes nothing.
+        const PATIENCE: Duration = Duration::from_secs(3);
+        let began = Instant::now();
+        while matches!(self.0.try_lock(), Err(TryLockError::WouldBlock)) && began.elapsed() < PATIENCE {
+            std::thread::sleep(began.elapsed().min(Duration::from_millis(20)));
+        }
     }
-    Ok(())
 }
 
 fn check_file(record: &Path, name: &str, fingerprint: &Fingerprint) -> Result<()> {

@@ -85,7 +85,7 @@ impl Writer {
     pub fn create(&self, name: &str, copies: Copies) -> Result<PartWriter<'_>> {
         let file = self.next_file.fetch_add(1, Relaxed);
         let snapshot = SnapshotWriter::create(self.folder.snapshot(file), file)?;
-        let record = (copies == Copies::Both).then(|| Record::open(self.folder.record(file))).transpose()?;
+        let record = (copies == Copies::Both).then(|| Record::create(self.folder.record(file))).transpose()?;
         Ok(PartWriter {
             writer: self,
             name: name.into(),
@@ -204,7 +204,10 @@ impl PartWriter<'_> {
         self.end_block()?;
         let Self { writer, name, file, mut snapshot, record, tables, .. } = self;
         let record = match record {
-            Some(mut record) => record.read(|block| snapshot.append(block)).and_then(|()| record.close())?,
+            Some(mut record) => {
+                record.read(|block| snapshot.append(block))?;
+                record.close(&writer.folder.record(file))?
+            }
             None => Vec::new(),
         };
         let (blocks, snapshot) = (snapshot.blocks(), snapshot.finish()?);

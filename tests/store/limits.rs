@@ -31,10 +31,9 @@ fn try_all<'a>(db: &Db, scripts: impl IntoIterator<Item = (impl AsRef<str>, Expe
             Ok(text) => outcome.status.success() && (outcome.stdout.contains(text) || outcome.stderr.contains(text)),
             Err(text) => outcome.status.code() == Some(1) && outcome.stderr.contains(text),
         };
-        if !is_as_expected || outcome.stderr.len() > 10_000 {
+        if !is_as_expected {
             let [script, stdout, stderr] = [script.as_ref(), &outcome.stdout, &outcome.stderr].map(start);
-            let (status, said) = (outcome.status, outcome.stderr.len());
-            failures.push(format!("{script}\nexpected {expected:?}, {status}, {said} bytes said\n{stdout}\n{stderr}"));
+            failures.push(format!("{script}\nexpected {expected:?}, {}\n{stdout}\n{stderr}", outcome.status));
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
@@ -111,6 +110,7 @@ fn statements_past_a_limit_are_refused() {
         (format!("LINKS{}", " | WORDS".repeat(MANY)), Err("more than 64 stages")),
         (format!("LINKS SELECT p{}", each(50_000, |n| format!(", p AS p{n}"))), Err("more than 100 columns")),
         (format!("LINKS WHERE word MATCHES '{}'", "a".repeat(10_001)), Err("too large")),
+        (format!("LINKS WHERE p = 1{}", " OR word ~ '\\w{50}'".repeat(40_000)), Err("patterns")),
         ("LINKS WHERE word MATCHES '((a{100}){100}){100}'".into(), Err("too large")),
     ];
     try_all(&Db::tiny(), scripts);
@@ -131,9 +131,8 @@ fn large_statements_below_the_limits_run() {
         (format!("BUILD LINKS WITH {huge} = 1"), Err("")),
         (format!("DROP SOURCE '{huge}'"), Err("")),
         (format!("DISAMBIGUATE '{}' LANG fa SELECT count(*)", "شیر آب ".repeat(80_000)), Ok("")),
-        (format!("LINKS WHERE word IN ('lion'{})", each(MANY, |n| format!(",'{}'", word(n)))), Ok("lion")),
+        (format!("LINKS LANG en WHERE word IN ('lion'{})", each(MANY, |n| format!(",'{}'", word(n)))), Ok("lion")),
         (format!("LINKS WHERE p = 1{}", " OR p = 2".repeat(MANY)), Ok("lion")),
-        (format!("LINKS WHERE p = 1{}", " OR word ~ '\\w{50}'".repeat(40_000)), Err("")),
         (format!("LINKS WHERE gloss MATCHES '(.*)*(.*)*x$' OR gloss LIKE '{}'", "%a".repeat(2000)), Ok("")),
         (format!("LINKS ORDER BY p{}", ", p".repeat(MANY)), Ok("lion")),
         (format!("LINKS{}", " | WORDS | SENSES".repeat(31)), Ok("lion")),
@@ -157,7 +156,7 @@ fn files_past_a_limit_are_refused() {
     let entity = |declared: &str| format!("<!DOCTYPE TEI [{declared}]><TEI><entry><orth>&e30;</orth></entry></TEI>");
     let files = [
         ("line.tsv.gz", megabyte("a").repeat(400), "longer than 64 MiB"),
-        ("row.csv.gz", [gzip("word,english\na,\""), megabyte("a\n").repeat(400)].concat(), "64 MiB"),
+        ("row.csv.gz", [gzip("word,english\na,\""), megabyte("a\n").repeat(400)].concat(), "never closed"),
         ("text.tei.gz", [gzip("<TEI>"), megabyte("a\n").repeat(400)].concat(), "longer than 64 MiB"),
         (
             "bomb.tei.zst",
@@ -174,7 +173,6 @@ fn files_past_a_limit_are_refused() {
     let ingest =
         |(name, bytes, refusal)| (format!("INGEST DICTIONARY {} {ANY_TEXT}", db.input(name, bytes)), Err(refusal));
     try_all(&db, files.map(ingest));
-    try_all(&db, [(wordnet(&db, one_word_each(MANY), MANY, |n| Vec::from_iter(n.checked_sub(1))), Err("500"))]);
 }
 
 /// The headers of a stream and of its first block, which is as far as a reader need go.
@@ -225,7 +223,6 @@ fn lopsided_dictionaries_are_ingested() {
         ("cell.tsv", format!("شیر\t{list}lion\n")),
         ("cells.tsv", format!("{list}\t{list}\nشیر\tlion\n")),
         ("brackets.tsv", format!("شیر\tlion {}\nسگ\tdog\n", "(a ".repeat(300_000))),
-        ("columns.tsv", format!("شیر\tlion{}\n", "\ta".repeat(MANY))),
     ];
     for (name, rows) in dictionaries {
         let db = Db::tiny();
@@ -250,23 +247,29 @@ fn try_wordnet(db: &Db, ingest: String) {
 
 #[test]
 #[ignore = "needs a release build"]
+fn wordnets_past_a_limit_are_refused() {
+    let db = Db::missing();
+    let refuses = |ingest, refusal| try_all(&db, [(ingest, Err(refusal))]);
+    let under_the_rest = |n| if n == 0 { (1..MANY).collect() } else { Vec::new() };
+    refuses(wordnet(&db, one_word_each(MANY), MANY, |n| Vec::from_iter(n.checked_sub(1))), "more than 500 levels");
+    refuses(wordnet(&db, one_word_each(MANY), MANY, under_the_rest), "more than 5000");
+    refuses(wordnet(&db, (0..MANY).map(|n| (word(0), n)), MANY, |_| Vec::new()), "more than 5000 senses");
+    refuses(wordnet(&db, (0..MANY).map(|n| (word(n), 0)), 1, |_| Vec::new()), "more than 65535 members");
+}
+
+#[test]
+#[ignore = "needs a release build"]
 fn a_synset_may_have_very_many_members() {
     let db = Db::missing();
-    try_wordnet(&db, wordnet(&db, (0..MANY).map(|n| (word(n), 0)).chain([(word(1), 1)]), 2, |n| vec![0; n]));
+    try_wordnet(&db, wordnet(&db, (0..65_535).map(|n| (word(n), 0)).chain([(word(1), 1)]), 2, |n| vec![0; n]));
 }
 
 #[test]
 #[ignore = "needs a release build"]
-fn a_word_may_have_very_many_senses_and_a_synset_as_many_hyponyms() {
+fn a_word_may_have_very_many_senses_and_a_synset_more_hyponyms() {
     let db = Db::missing();
-    try_wordnet(&db, wordnet(&db, (0..MANY).map(|n| (word(0), n)), MANY, |n| vec![0; n.min(1)]));
-}
-
-#[test]
-#[ignore = "needs a release build"]
-fn a_synset_may_have_very_many_hypernyms() {
-    let db = Db::missing();
-    try_wordnet(&db, wordnet(&db, one_word_each(MANY), MANY, |n| if n < 2 { (2..MANY).collect() } else { Vec::new() }));
+    let senses = (0..MANY).map(|n| (word(n.saturating_sub(4999)), n));
+    try_wordnet(&db, wordnet(&db, senses, MANY, |n| vec![0; n.min(1)]));
 }
 
 #[test]

@@ -32,15 +32,16 @@ fn follow_base(base: &Base, monitor: &Monitor) -> Result<()> {
 
 fn follow_language(tables: &Tables, language: &Language, monitor: &Monitor) -> Result<()> {
     let vocabulary = &language.vocabulary;
+    let mut last_sentence = None;
     for id in 0..vocabulary.len() {
         monitor.check()?;
         vocabulary.headword(vocabulary.word(id)?.headword)?;
         let Some(graph) = &language.graph else { continue };
         // Both lists ascend, so their last numbers are their largest.
-        let (last_neighbor, last_sentence) = (graph.row(id)?.pop(), graph.sentences_with(id)?.pop());
-        last_neighbor.map(|edge| vocabulary.word(edge.word)).transpose()?;
-        last_sentence.map(|sentence| language.sentence(sentence)).transpose()?;
+        graph.row(id)?.pop().map(|edge| vocabulary.word(edge.word)).transpose()?;
+        last_sentence = last_sentence.max(graph.sentences_with(id)?.pop());
     }
+    last_sentence.map(|sentence| language.sentence(sentence)).transpose()?;
     let Some(links) = &language.links else { return Ok(()) };
     for rank in 0..links.len() {
         let link = links.link(rank)?;

@@ -9,6 +9,8 @@ use crate::{BUILD, Db};
 
 /// Replays a log, and fails at the first call after which a power cut could break the promise.
 fn assert_safe(calls: &[String]) {
+    // A record is one folder before and after its rename.
+    let calls: Vec<_> = calls.iter().map(|call| call.replace(".open", ".sled")).collect();
     // Files whose bytes, and files whose names, a power cut may lose.
     let (mut bytes, mut names) = (BTreeSet::<&Path>::new(), BTreeSet::<&Path>::new());
     let (manifest, parts) = (Path::new("./db/manifest"), Path::new("./db/parts"));
@@ -17,7 +19,6 @@ fn assert_safe(calls: &[String]) {
         let path = Path::new(path);
         match operation {
             "write" | "truncate" => drop(bytes.insert(path)),
-            "create" => drop(names.insert(path)),
             "sync" => {
                 bytes.remove(path);
                 names.retain(|name| name.parent() != Some(path));
@@ -28,6 +29,7 @@ fn assert_safe(calls: &[String]) {
                 names.insert(manifest);
                 commits += 1;
             }
+            "create" | "rename" => drop(names.insert(path)),
             "remove" => {
                 assert!(!names.contains(manifest), "{path:?} is removed while the last manifest may come back");
                 bytes.remove(path);
