@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::{PyDict, PyList, PyString, PyTuple};
 use rayon::prelude::*;
-use vazhe::{Lang, Monitor, Pos, Rows};
+use vazhe::{Lang, Pos, Rows};
 
 use crate::error::{Result, exception};
 use crate::query::Query;
@@ -19,9 +19,9 @@ use crate::synset::Synset;
 use crate::word::Word;
 use crate::{fork, interrupt, values};
 
-/// Items of a batch between two looks for Ctrl-C.
+/// The items of a batch that are taken from Python before any of them is worked on.
 const FORMS_AT_ONCE: usize = 4096;
-const READS_AT_ONCE: usize = 256;
+const SENTENCES_AT_ONCE: usize = 16_384;
 
 const TOO_LATE: &str = "the interruption came after the script had finished, so what it wrote is committed";
 
@@ -218,28 +218,21 @@ impl Handle {
 
     /// The rows of a prepared query.
     fn _read<'py>(&self, query: &Query, params: &Bound<'py, PyDict>) -> Result<Bound<'py, PyList>> {
-        let (py, snapshot, params) = (params.py(), self.0.snapshot()?, values::params(params)?);
-        let cells = interrupt::poll(py, |monitor| query.cells(&snapshot, &params, monitor))?;
-        Ok(query.tuples(py, cells)?)
+        Ok(query.rows(params.py(), &self.0.snapshot()?, &values::params(params)?)?)
     }
 
-    /// The rows of a prepared query for each text bound to `name`, read on all cores.
-    fn _read_many<'py>(
-        &self,
-        query: &Query,
-        params: &Bound<'py, PyDict>,
-        name: &str,
-        each: &Bound<'py, PyAny>,
-    ) -> Result<Vec<Bound<'py, PyList>>> {
-        let (py, snapshot, params) = (params.py(), self.0.snapshot()?, values::params(params)?);
+    /// The rows of `DISAMBIGUATE` for each sentence.
+    fn _disambiguate<'py>(&self, sentences: &Bound<'py, PyAny>, lang: Option<&str>) -> Result<Vec<Bound<'py, PyList>>> {
+        let (py, snapshot, lang) = (sentences.py(), self.0.snapshot()?, language(lang)?);
         let mut results = Vec::new();
-        for chunk in &texts(each)?.chunks(READS_AT_ONCE) {
+        for chunk in &texts(sentences)?.chunks(SENTENCES_AT_ONCE) {
             let chunk: Vec<_> = chunk.try_collect()?;
-            let read =
-                |text: &str, monitor: &Monitor| query.cells(&snapshot, &params.clone().with(name, text), monitor);
-            let read_all = |monitor: &Monitor| chunk.par_iter().map(|text| read(text, monitor)).collect::<Vec<_>>();
-            for cells in interrupt::poll(py, read_all)? {
-                results.push(query.tuples(py, cells)?);
+            let chunk = chunk.iter().map(PyBackedStr::as_str).collect_vec();
+            let shares = interrupt::poll(py, |monitor| {
+                share_out(&chunk, |share| snapshot.disambiguate(share, lang.as_ref(), monitor))
+            })?;
+            for rows in shares.into_iter().flatten_ok() {
+                results.push(values::tuples(py, rows?.iter().map(|row| row.values()))?);
             }
             py.check_signals()?;
         }
@@ -272,6 +265,18 @@ fn texts(iterable: &Bound<'_, PyAny>) -> PyResult<impl Iterator<Item = PyResult<
         return Err(PyTypeError::new_err("this takes several strings, such as a list, not one"));
     }
     Ok(iterable.try_iter()?.map(|item| item?.extract()))
+}
+
+/// Gives each thread one share of the items, since a share reuses what it learns of a word.
+/// The calling thread takes one too, so that it can look for Ctrl-C.
+fn share_out<T: Sync, R: Send>(items: &[T], work: impl Fn(&[T]) -> R + Sync) -> Vec<R> {
+    let size = items.len().div_ceil(rayon::current_num_threads());
+    let ((own, others), mut later) = (items.split_at(size), Vec::new());
+    let first = rayon::in_place_scope(|scope| {
+        scope.spawn(|_| later = others.par_chunks(size.max(1)).map(&work).collect());
+        work(own)
+    });
+    std::iter::once(first).chain(later).collect()
 }
 
 /// Builds the bundled example at `path`, unless it is there already.

@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
-use vazhe::{Monitor, Params, Snapshot, Value};
+use vazhe::{Params, Snapshot};
 
 use crate::error::exception;
-use crate::values;
+use crate::{interrupt, values};
 
 /// One read, parsed and checked once.
 #[pyclass(frozen, module = "vazhe._native")]
@@ -17,23 +17,16 @@ pub(crate) struct Query {
 }
 
 impl Query {
-    /// The cells of all its rows, one row after another. It needs no GIL.
-    pub fn cells<'a>(
-        &self,
-        snapshot: &'a Snapshot,
-        params: &Params,
-        monitor: &Monitor,
-    ) -> vazhe::Result<Vec<Value<'a>>> {
+    /// All its rows as tuples, read without the GIL.
+    pub fn rows<'py>(&self, py: Python<'py>, snapshot: &Snapshot, params: &Params) -> PyResult<Bound<'py, PyList>> {
         let mut cells = Vec::new();
-        self.prepared.for_each(snapshot, params, monitor, |row| {
-            cells.extend_from_slice(row.values());
-            ControlFlow::Continue(())
+        let outcome = interrupt::poll(py, |monitor| {
+            self.prepared.for_each(snapshot, params, monitor, |row| {
+                cells.extend_from_slice(row.values());
+                ControlFlow::Continue(())
+            })
         })?;
-        Ok(cells)
-    }
-
-    pub fn tuples<'py>(&self, py: Python<'py>, cells: vazhe::Result<Vec<Value<'_>>>) -> PyResult<Bound<'py, PyList>> {
-        let cells = cells.map_err(|error| exception(&error, Some(&self.text)))?;
+        outcome.map_err(|error| exception(&error, Some(&self.text)))?;
         values::tuples(py, cells.chunks(self.prepared.columns().len().max(1)))
     }
 }

@@ -86,13 +86,13 @@ class Database(_native.Handle):
 
     def disambiguate(self, sentence: str, lang: str | None = None) -> Rows:
         """The likeliest sense of each word of a sentence: the rows of `DISAMBIGUATE`."""
-        return self.query(_disambiguation(lang), sentence=sentence, lang=lang)
+        text = "DISAMBIGUATE $sentence" if lang is None else "DISAMBIGUATE $sentence LANG $lang"
+        return self.query(text, sentence=sentence, lang=lang)
 
     def disambiguate_many(self, sentences: Iterable[str], lang: str | None = None) -> list[Rows]:
         """The result of `disambiguate` for each sentence, worked out on all cores."""
-        query = _native.Query(_disambiguation(lang))
-        columns = query.columns
-        return [Rows(columns, tuples) for tuples in self._read_many(query, {"lang": lang}, "sentence", sentences)]
+        columns = _native.Query("DISAMBIGUATE $sentence").columns
+        return [Rows(columns, tuples) for tuples in self._disambiguate(sentences, lang)]
 
     def _script(
         self,
@@ -159,10 +159,6 @@ def _prepare(text: str) -> tuple[_native.Query, tuple[str, ...]] | None:
     except StatementError:
         return None
     return query, query.columns
-
-
-def _disambiguation(lang: str | None) -> str:
-    return "DISAMBIGUATE $sentence" if lang is None else "DISAMBIGUATE $sentence LANG $lang"
 
 
 # A pool pickles a handle again for each task and each result. Sharing one saves mapping the files anew.
