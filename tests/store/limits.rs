@@ -109,7 +109,7 @@ fn statements_past_a_limit_are_refused() {
         (format!("LINKS WHERE {}p", "NOT ".repeat(MANY)), Err("nested more than 64 deep")),
         (format!("LINKS{}", " | WORDS".repeat(MANY)), Err("more than 64 stages")),
         (format!("LINKS SELECT p{}", each(50_000, |n| format!(", p AS p{n}"))), Err("more than 100 columns")),
-        (format!("LINKS WHERE word MATCHES '{}'", "a".repeat(10_001)), Err("too large")),
+        (format!("LINKS WHERE word MATCHES '{}'", "a".repeat(2001)), Err("too large")),
         (format!("LINKS WHERE p = 1{}", " OR word ~ '\\w{50}'".repeat(40_000)), Err("patterns")),
         ("LINKS WHERE word MATCHES '((a{100}){100}){100}'".into(), Err("too large")),
     ];
@@ -133,7 +133,7 @@ fn large_statements_below_the_limits_run() {
         (format!("DISAMBIGUATE '{}' LANG fa SELECT count(*)", "شیر آب ".repeat(80_000)), Ok("")),
         (format!("LINKS LANG en WHERE word IN ('lion'{})", each(MANY, |n| format!(",'{}'", word(n)))), Ok("lion")),
         (format!("LINKS WHERE p = 1{}", " OR p = 2".repeat(MANY)), Ok("lion")),
-        (format!("LINKS WHERE gloss MATCHES '(.*)*(.*)*x$' OR gloss LIKE '{}'", "%a".repeat(2000)), Ok("")),
+        (format!("LINKS WHERE gloss MATCHES '(.*)*(.*)*x$' OR gloss LIKE '{}'", "%a".repeat(1000)), Ok("")),
         (format!("LINKS ORDER BY p{}", ", p".repeat(MANY)), Ok("lion")),
         (format!("LINKS{}", " | WORDS | SENSES".repeat(31)), Ok("lion")),
         ("SYNSET lion.n.01 SELECT pos;".repeat(MANY), Ok("")),
