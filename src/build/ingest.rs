@@ -12,7 +12,7 @@ use crate::formats::input::{Input, Report};
 use crate::formats::{corpus, dictionary, wordnet};
 use crate::model::Lang;
 use crate::tables::catalog::{Source, SourceId, SourceKind};
-use crate::tables::segment::{CorpusFile, Segment, SegmentWriter};
+use crate::tables::segment::{self, CorpusFile, Segment};
 use crate::tables::sources::{self, PackedSource};
 use crate::tables::{base, glosses};
 use crate::text::Profile;
@@ -85,9 +85,9 @@ impl Transaction {
     pub fn ingest_corpus(&mut self, input: &Input, lang: &Lang) -> Result<()> {
         let (lang, id) = (language_of(lang), self.catalog.next_source);
         let mut report = Report::default();
-        let mut segment = SegmentWriter::create(&self.writer, id)?;
-        corpus::read(input, &lang, &mut report, &mut |file, sentence| segment.push(file.name(), sentence))?;
-        let segment = segment.finish()?;
+        let segment = segment::write(&self.writer, id, |add| {
+            corpus::read(input, &lang, &mut report, &mut |file, sentence| add(file.name(), sentence))
+        })?;
 
         let mut known = FxHashSet::default();
         for source in self.catalog.sources_of(SourceKind::Corpus, &lang) {

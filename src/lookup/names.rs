@@ -24,12 +24,8 @@ pub(crate) fn find(base: &Base, name: &str) -> Result<Option<SynsetId>> {
         base.by_ili(ili)?
     } else if let Some((lemma, tail)) = name.rsplit_once('%').filter(|(_, tail)| tail.contains(':')) {
         by_sense_key(base, lemma, tail)?
-    } else if let Some((lemma, pos, number)) = dotted(name) {
-        base.senses(&Profile::english().key(lemma))?
-            .iter()
-            .filter(|sense| sense.pos == pos)
-            .nth(number.wrapping_sub(1))
-            .map(|sense| sense.synset)
+    } else if let Some((lemma, letter, number)) = dotted(name) {
+        by_sense_number(base, lemma, letter, number)?
     } else {
         return Ok(None);
     };
@@ -70,14 +66,30 @@ fn by_sense_key(base: &Base, lemma: &str, tail: &str) -> Result<Option<SynsetId>
     Ok(None)
 }
 
-/// Splits `lion.n.01`.
-fn dotted(name: &str) -> Option<(&str, Pos, usize)> {
-    let (rest, number) = name.rsplit_once('.')?;
-    let (lemma, pos) = rest.rsplit_once('.')?;
-    Some((lemma, Pos::from_letter(pos.parse().ok()?)?, number.parse().ok()?))
+/// A number after `s` counts all adjective senses, as WordNet does. Where that is no satellite, the
+/// name can only be one of NLTK 3.10's, which counts satellites alone.
+fn by_sense_number(base: &Base, lemma: &str, letter: char, number: usize) -> Result<Option<SynsetId>> {
+    let senses = base.senses(&Profile::english().key(lemma))?;
+    let all = senses.iter().filter(|sense| Some(sense.pos) == Pos::from_letter(letter)).map(|sense| sense.synset);
+    let numbered = all.clone().nth(number.wrapping_sub(1));
+    if !letter.eq_ignore_ascii_case(&'s') {
+        return Ok(numbered);
+    }
+    let mut satellites = Vec::new();
+    for id in all {
+        satellites.extend(base.details(id)?.satellite.then_some(id));
+    }
+    Ok(numbered.filter(|id| satellites.contains(id)).or(satellites.get(number.wrapping_sub(1)).copied()))
 }
 
-/// The name that NLTK gives a synset: its first member, and which sense of that it is.
+/// Splits `lion.n.01`.
+fn dotted(name: &str) -> Option<(&str, char, usize)> {
+    let (rest, number) = name.rsplit_once('.')?;
+    let (lemma, pos) = rest.rsplit_once('.')?;
+    Some((lemma, pos.parse().ok().filter(|&letter| Pos::from_letter(letter).is_some())?, number.parse().ok()?))
+}
+
+/// A synset's name in the style of NLTK and omw-en: its first member, and which sense of that it is.
 pub(crate) fn dotted_name(base: &Base, id: SynsetId) -> Result<String> {
     let key = base.key(id)?;
     let Some(first) = base.members(id)?.into_iter().next() else { return Ok(key.to_string()) };

@@ -14,7 +14,7 @@ use crate::store::{Copies, Part, Writer};
 use crate::wordnet::lexicon::{Header, Lexicon};
 
 /// Records compressed together: enough to compress well, few enough to share among threads.
-const CHUNK: usize = 1024;
+const CHUNK: usize = 4096;
 
 /// A source that is ready to be written.
 #[derive(Default)]

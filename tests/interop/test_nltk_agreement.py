@@ -99,13 +99,21 @@ def test_every_lemma_has_the_same_synsets_in_the_same_order(wordnet, ask):
         if [row[0] for row in rows] != theirs:
             differing[lemma] = (rows, theirs)
     assert len(lemmas) == 147_306
-    assert differing == {}
+    # The exception list has two lines for this word, and NLTK keeps only the second.
+    assert list(differing) == ["offer"]
 
 
 def test_every_synset_has_the_same_name_and_words(wordnet, ask):
     [rows] = ask(["SYNSETS SELECT synset, name, lemmas, lexfile"])
+
+    def name(synset):
+        if synset.pos() != "s":
+            return synset.name()
+        lemma = synset.lemma_names()[0].lower()
+        return f"{lemma}.s.{wordnet.synsets(lemma, 'a').index(synset) + 1:02}"
+
     theirs = {
-        key(s): [s.name(), ", ".join(s.lemma_names()).replace("_", " "), s.lexname()] for s in wordnet.all_synsets()
+        key(s): [name(s), ", ".join(s.lemma_names()).replace("_", " "), s.lexname()] for s in wordnet.all_synsets()
     }
     differing = [(row, theirs[row[0]]) for row in rows if row[1:] != theirs[row[0]]]
     assert len(rows) == len(theirs) == 117_659

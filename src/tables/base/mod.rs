@@ -166,7 +166,9 @@ impl Base {
     }
 
     pub fn members(&self, id: SynsetId) -> Result<Vec<Member>> {
-        self.members.get(id)
+        let mut members: Vec<Member> = self.members.get(id)?;
+        members.iter_mut().zip(self.summary(id)?.members()).for_each(|(member, lemma)| member.lemma = lemma.into());
+        Ok(members)
     }
 
     /// Relations from synset to synset; those between senses are with the members.

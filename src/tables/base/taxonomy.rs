@@ -1,5 +1,6 @@
 //! Each synset's place in the hierarchy, worked out once so that similarity needs no search.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -33,7 +34,10 @@ impl Node {
 }
 
 pub(super) fn own_frequency(synset: &Synset) -> f64 {
-    1.0 + synset.members.iter().map(|member| f64::from(member.count)).sum::<f64>()
+    // Earth and earth are one sense, with one count.
+    let counted =
+        synset.members.iter().filter(|member| member.count > 0).unique_by(|member| member.lemma.to_lowercase());
+    1.0 + counted.map(|member| f64::from(member.count)).sum::<f64>()
 }
 
 /// The node of every synset, and one synset from each cycle, which is treated as if it were a root.

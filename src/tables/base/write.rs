@@ -59,7 +59,7 @@ fn write_records<'w>(part: &mut PartWriter<'_>, wordnet: &'w Wordnet) -> Result<
         part.push(&Summary { key: synset.key, lemmas: &lemmas, gloss: &synset.definition })?;
     }
     part.table("details", 256, synsets.iter().map(|synset| details(synset, &about.lexfiles)))?;
-    part.table("members", 128, synsets.iter().map(|synset| &synset.members))?;
+    part.table("members", 128, synsets.iter().map(|synset| synset.members.iter().map(unspelled).collect_vec()))?;
     part.table("relations", 512, synsets.iter().map(|synset| &synset.relations))?;
     part.table("taxonomy", 512, &nodes)?;
 
@@ -85,6 +85,11 @@ fn write_records<'w>(part: &mut PartWriter<'_>, wordnet: &'w Wordnet) -> Result<
     slots::write(part, "slots", &wordnet.keys)?;
     Index::write(part, "irregular forms", irregular.keys())?;
     part.table("irregular lemmas", 256, irregular.values())
+}
+
+/// The summary has the spelling.
+fn unspelled(member: &Member) -> Member {
+    Member { lemma: Text::default(), ..member.clone() }
 }
 
 fn listed(member: &Member) -> Text {
