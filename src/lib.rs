@@ -49,6 +49,8 @@ mod wordnet;
 pub use api::{Database, Ingest, Query, Row, Rows, Sink};
 #[doc(hidden)]
 pub use clusters::gangplank;
+#[doc(hidden)]
+pub use build::training;
 pub use error::{Error, ErrorKind, Result};
 pub use lookup::{LIKELY, Measure, Related, Sense, Snapshot, Status, Synset};
 pub use model::{Lang, Pos, Relation, SynsetKey};

@@ -5,8 +5,9 @@ use rustc_hash::FxHashMap;
 
 use super::Material;
 use crate::error::Result;
-use crate::links::{self, Label, Lexicon, Links, Settings};
-use crate::model::{Class, Pos, Text, WordId};
+use crate::links::{self, Effects, Label, Labels, Lexicon, Links, Settings};
+use crate::lookup::LIKELY;
+use crate::model::{Class, Pos, SynsetId, Text, WordId};
 use crate::monitor::Monitor;
 use crate::store::Writer;
 use crate::tables::links::Link;
@@ -23,25 +24,27 @@ pub(super) fn build(
     settings: &Settings,
     monitor: &Monitor,
 ) -> Result<String> {
-    let estimated = material.estimate(tables, wordnet, settings, monitor)?;
-    let ranked = rank(material, &estimated);
-    tables::links::write(writer, &material.lang, &ranked)?.finish()?;
-    let likely = ranked.partition_point(|link| link.p >= 0.5);
-    let convergence = estimated.convergence.map(|convergence| format!("; {convergence}")).unwrap_or_default();
-    Ok(format!("{}: {} links, {likely} with p ≥ 0.5 ({settings}{convergence})", material.lang, ranked.len()))
+    let (words, labels) = (material.words(), material.labels(tables, wordnet)?);
+    let estimated = links::estimate(material.lexicon(wordnet, &words), &labels, settings, monitor)?;
+    monitor.progress("storing links", 0, None)?;
+    let (ranked, effects) = material.rank(&estimated);
+    let mut part = tables::links::write(writer, &material.lang, &ranked)?;
+    tables::links::write_reasons(&mut part, estimated.about, &effects)?;
+    part.finish()?;
+
+    let (about, likely) = (estimated.about, ranked.partition_point(|link| link.p >= LIKELY));
+    let mut remarks = vec![settings.to_string()];
+    remarks.extend(about.convergence.map(|convergence| convergence.to_string()));
+    remarks.extend((about.curated > 0).then(|| format!("learned from {} curated links", about.curated)));
+    remarks.extend((about.judgments > 0).then(|| format!("learned from {} judgments", about.judgments)));
+    Ok(format!("{}: {} links, {likely} with p ≥ {LIKELY} ({})", material.lang, ranked.len(), remarks.join("; ")))
 }
 
 impl Material {
-    pub fn estimate(
-        &self,
-        tables: &Tables,
-        wordnet: &Wordnet,
-        settings: &Settings,
-        monitor: &Monitor,
-    ) -> Result<Links> {
-        let vocabulary = &self.vocabulary;
+    /// The vocabulary as the link methods take it. Words outside WordNet's classes get no translations.
+    pub fn words(&self) -> Vec<links::Word> {
         let word = |word: &Word<Text>| links::Word {
-            key: vocabulary.keys[word.headword as usize].clone(),
+            key: self.vocabulary.keys[word.headword as usize].clone(),
             spelling: word.spelling.clone(),
             pos: word.class.pos().unwrap_or(Pos::Noun),
             count: word.count,
@@ -49,59 +52,74 @@ impl Material {
             proper: word.proper,
             headword: word.class.pos().map(|_| word.headword),
         };
-        let words: Vec<_> = vocabulary.words.par_iter().map(word).collect();
-        let verdicts = tables.verdicts()?.of(&self.lang).all.iter();
-        let judgments: Vec<_> = verdicts
-            .filter_map(|verdict| {
-                let word = vocabulary.word(&verdict.key, Class::Content(wordnet.synset(verdict.synset).key.pos))?;
-                Some(Label { word, synset: verdict.synset, right: verdict.judgment.right })
-            })
-            .collect();
-        let curated: Vec<_> =
-            self.curated.iter().filter(|link| link.confidence >= 1.0).map(|link| (link.word, link.synset)).collect();
-        let lexicon = Lexicon {
+        self.vocabulary.words.par_iter().map(word).collect()
+    }
+
+    pub fn lexicon<'a>(&'a self, wordnet: &'a Wordnet, words: &'a [links::Word]) -> Lexicon<'a> {
+        Lexicon {
             wordnet,
-            words: &words,
-            translations: &vocabulary.translations,
+            words,
+            translations: &self.vocabulary.translations,
             corpus: &self.corpus,
             graph: &self.graph,
-            judgments: &judgments,
-            curated: &curated,
-        };
-        links::estimate(&lexicon, settings, monitor)
-    }
-}
-
-/// The estimated links and those of ingested wordnets, by falling `p`; frequent words break ties.
-fn rank(material: &Material, estimated: &Links) -> Vec<Link<Text>> {
-    let owners =
-        estimated.synsets.iter().zip(0..).flat_map(|(synsets, word)| synsets.iter().map(move |&synset| (word, synset)));
-    let link =
-        |((word, synset), (p, theta))| Link { p, theta, word, synset, curated: false, spelling: Text::default() };
-    let mut links: Vec<_> =
-        owners.zip(estimated.p.iter().copied().zip(estimated.theta.iter().copied())).map(link).collect();
-
-    let mut senses = FxHashMap::<WordId, f32>::default();
-    material.curated.iter().for_each(|given| *senses.entry(given.word).or_default() += 1.0);
-    for given in &material.curated {
-        let candidates = &estimated.synsets[given.word];
-        let at = match candidates.binary_search(&given.synset) {
-            Ok(at) => estimated.synsets.range(given.word).start + at,
-            Err(_) => {
-                // The sampler shares all of theta among a word's candidates, if it has any.
-                let theta = if candidates.is_empty() { 1.0 / senses[&given.word] } else { 0.0 };
-                links.push(link(((given.word, given.synset), (0.0, theta))));
-                links.len() - 1
-            }
-        };
-        let link = &mut links[at];
-        (link.p, link.curated) = (link.p.max(given.confidence), given.confidence >= 1.0);
-        if given.spelling != material.vocabulary.words[given.word as usize].spelling {
-            link.spelling = given.spelling.clone();
         }
     }
-    links.par_sort_unstable_by(|a, b| {
-        b.p.total_cmp(&a.p).then((b.curated, a.word, a.synset).cmp(&(a.curated, b.word, b.synset)))
-    });
-    links
+
+    /// The word with this search key and the synset's part of speech.
+    pub(super) fn word_for(&self, key: &str, synset: SynsetId, wordnet: &Wordnet) -> Option<WordId> {
+        self.vocabulary.word(key, Class::Content(wordnet.synset(synset).key.pos))
+    }
+
+    /// What people have said of the language's links. An automatic wordnet is no such thing.
+    pub fn labels(&self, tables: &Tables, wordnet: &Wordnet) -> Result<Labels> {
+        let verdicts = tables.verdicts()?.of(&self.lang);
+        let judgments = verdicts.all.iter().filter_map(|verdict| {
+            let word = self.word_for(&verdict.key, verdict.synset, wordnet)?;
+            Some(Label { word, synset: verdict.synset, right: verdict.judgment.right })
+        });
+        let key = |word: WordId| &self.vocabulary.keys[self.vocabulary.words[word as usize].headword as usize];
+        let rejected = |word, synset| verdicts.get(key(word), synset).is_some_and(|verdict| !verdict.judgment.right);
+        let curated = self.curated.iter().filter(|link| link.confidence >= 1.0 && !rejected(link.word, link.synset));
+        Ok(Labels { judgments: judgments.collect(), curated: curated.map(|link| (link.word, link.synset)).collect() })
+    }
+
+    /// The estimated links and those of ingested wordnets, by falling `p`; frequent words break ties.
+    /// A link that is both has the greater of its estimate and its wordnet's confidence.
+    pub fn rank(&self, estimated: &Links) -> (Vec<Link<Text>>, Vec<Option<Effects>>) {
+        let link =
+            |(word, synset), p, theta| Link { p, theta, word, synset, curated: false, spelling: Text::default() };
+        let estimates = estimated.p.iter().zip(&estimated.theta);
+        let mut links: Vec<_> =
+            estimated.ends().zip(estimates).map(|(ends, (&p, &theta))| link(ends, p, theta)).collect();
+
+        let mut senses = FxHashMap::<WordId, f32>::default();
+        self.curated.iter().for_each(|given| *senses.entry(given.word).or_default() += 1.0);
+        for given in &self.curated {
+            let candidates = &estimated.synsets[given.word];
+            let at = match candidates.binary_search(&given.synset) {
+                Ok(at) => estimated.synsets.range(given.word).start + at,
+                Err(_) => {
+                    // The sampler shares all of theta among a word's candidates, if it has any.
+                    let theta = if candidates.is_empty() { 1.0 / senses[&given.word] } else { 0.0 };
+                    links.push(link((given.word, given.synset), 0.0, theta));
+                    links.len() - 1
+                }
+            };
+            let link = &mut links[at];
+            (link.p, link.curated) = (link.p.max(given.confidence), given.confidence >= 1.0);
+            if given.spelling != self.vocabulary.words[given.word as usize].spelling {
+                link.spelling = given.spelling.clone();
+            }
+        }
+        // The bits of a probability sort as it does.
+        let key = |(link, at): (&Link<Text>, u32)| (!link.p.to_bits(), !link.curated, link.word, link.synset, at);
+        let mut order: Vec<_> = links.iter().zip(0..).map(key).collect();
+        order.par_sort_unstable();
+        let order = order.par_iter().map(|&(.., at)| at as usize);
+        let effects = order.clone().map(|at| estimated.effects.get(at).copied());
+        (
+            order.map(|at| links[at].clone()).collect(),
+            if estimated.effects.is_empty() { Vec::new() } else { effects.collect() },
+        )
+    }
 }

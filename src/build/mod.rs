@@ -8,6 +8,7 @@ mod language;
 mod links;
 mod repair;
 pub(crate) mod slice;
+pub mod training;
 mod vocabulary;
 
 use std::collections::BTreeMap;

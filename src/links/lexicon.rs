@@ -20,12 +20,21 @@ pub(crate) struct Word {
     pub headword: Option<u32>,
 }
 
-/// A link that a person has ruled on, by a judgment or in a curated wordnet.
+/// A link that a person has ruled on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Label {
     pub word: WordId,
     pub synset: SynsetId,
     pub right: bool,
+}
+
+/// What the ranker can learn from.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Labels {
+    /// Links accepted or rejected one by one.
+    pub judgments: Vec<Label>,
+    /// The links of wordnets that people made. The other candidates of their words count as wrong.
+    pub curated: Vec<(WordId, SynsetId)>,
 }
 
 #[derive(Clone, Copy)]
@@ -37,10 +46,6 @@ pub(crate) struct Lexicon<'a> {
     pub translations: &'a Rows<Translation>,
     pub corpus: &'a Corpus,
     pub graph: &'a Graph,
-    /// Links accepted or rejected one by one.
-    pub judgments: &'a [Label],
-    /// The links of curated wordnets of this language.
-    pub curated: &'a [(WordId, SynsetId)],
 }
 
 impl<'a> Lexicon<'a> {

@@ -38,13 +38,13 @@ pub(crate) struct Settings {
     pub burn_in: Option<u32>,
     pub seed: u64,
     pub chains: u32,
-    /// The most occurrences of one word that the sampler looks at; `None` is all of them.
+    /// The most occurrences of one word that the sampler looks at; `None` leaves it to the sampler.
     pub cap: Option<u32>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { method: Method::default(), alpha: 0.9, sweeps: 100, burn_in: None, seed: 1, chains: 1, cap: Some(256) }
+        Self { method: Method::default(), alpha: 0.9, sweeps: 100, burn_in: None, seed: 1, chains: 1, cap: None }
     }
 }
 
@@ -66,8 +66,9 @@ impl Settings {
             "burn_in" => self.burn_in = Some(within(name, value, "`auto` or a whole number", 0..=99_999)?),
             "seed" => self.seed = within(name, value, "a whole number", 0..=u64::MAX)?,
             "chains" => self.chains = within(name, value, "a whole number", 1..=64)?,
-            "cap" if ["off", "none", "false", "0"].into_iter().any(is) => self.cap = None,
-            "cap" => self.cap = Some(within(name, value, "`off` or a whole number", 1..=u32::MAX)?),
+            "cap" if ["off", "none", "false", "0"].into_iter().any(is) => self.cap = Some(u32::MAX),
+            "cap" if is("auto") => self.cap = None,
+            "cap" => self.cap = Some(within(name, value, "`auto`, `off` or a whole number", 1..=u32::MAX)?),
             _ => {
                 let remedy = match closest(name, Self::NAMES.iter().copied()) {
                     Some(meant) => format!("did you mean `{meant}`?"),
@@ -91,15 +92,22 @@ impl Settings {
     pub fn burn_in(&self) -> u32 {
         self.burn_in.unwrap_or(self.sweeps / 5)
     }
+
+    pub fn cap_name(&self) -> String {
+        match self.cap {
+            None => "auto".into(),
+            Some(u32::MAX) => "off".into(),
+            Some(cap) => cap.to_string(),
+        }
+    }
 }
 
 /// As they would be written after `WITH`.
 impl fmt::Display for Settings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { method, alpha, sweeps, seed, chains, cap, .. } = self;
+        let Self { method, alpha, sweeps, seed, chains, .. } = self;
         write!(f, "method = {}, alpha = {alpha}, sweeps = {sweeps}, ", method.as_str())?;
-        let cap = cap.map_or_else(|| "off".to_owned(), |cap| cap.to_string());
-        write!(f, "burn_in = {}, seed = {seed}, chains = {chains}, cap = {cap}", self.burn_in())
+        write!(f, "burn_in = {}, seed = {seed}, chains = {chains}, cap = {}", self.burn_in(), self.cap_name())
     }
 }
 

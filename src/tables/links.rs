@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::graph::{from_gaps, to_gaps};
 use super::part_name;
 use crate::error::Result;
+use crate::links::{About, Effects};
 use crate::model::{Lang, Rows, SynsetId, Text, WordId};
 use crate::store::{Copies, Part, PartWriter, Table, Writer};
 
@@ -38,8 +39,14 @@ pub(crate) fn write<'w>(writer: &'w Writer, lang: &Lang, links: &[Link<Text>]) -
     Ok(part)
 }
 
+/// Adds what `WHY` tells of the links. `effects` is in the order of their rank, or empty.
+pub(crate) fn write_reasons(part: &mut PartWriter<'_>, about: About, effects: &[Option<Effects>]) -> Result<()> {
+    part.table("about", 1, [about])?;
+    part.table("effects", 256, effects)
+}
+
 pub(crate) struct StoredLinks {
-    pub part: Part,
+    part: Part,
     links: Table,
     by_word: Table,
     by_synset: Table,
@@ -63,6 +70,17 @@ impl StoredLinks {
     #[inline]
     pub fn link(&self, rank: Rank) -> Result<Link<&str>> {
         self.links.get(rank)
+    }
+
+    /// `None` in a slice, which keeps no reasons.
+    pub fn about(&self) -> Result<Option<About>> {
+        self.part.table("about").ok().map(|about| about.get(0)).transpose()
+    }
+
+    /// `None` unless the ranker estimated the link.
+    pub fn effects(&self, rank: Rank) -> Result<Option<Effects>> {
+        let table = self.part.table("effects").ok().filter(|effects| rank < effects.len());
+        table.map_or(Ok(None), |effects| effects.get(rank))
     }
 
     /// The rank of the first link whose `p` is not `above`.

@@ -1,13 +1,14 @@
 //! Dirichlet draws for many words at once.
 //!
 //! Gamma variates are drawn as logarithms, because a shape of 0.001 underflows half the time
-//! otherwise. The elementary functions are polynomials, which vectorise where the library's do
-//! not, and which give the same bits on every processor.
+//! otherwise.
 
-use std::f32::consts::{LN_2, LOG2_E, PI};
+use std::f32::consts::PI;
 
 use multiversion::multiversion;
 use rand::Rng;
+
+use crate::links::numeric::{exp, ln, normalize, runs, sin, unit};
 
 /// Below this, products with θ would be subnormal, which is slow.
 const LEAST_LOG: f32 = -60.0;
@@ -50,16 +51,6 @@ impl Dirichlet {
     }
 }
 
-/// Cuts a slice into consecutive runs.
-pub(super) fn runs<T>(mut items: &mut [T], lengths: impl Iterator<Item = usize>) -> impl Iterator<Item = &mut [T]> {
-    lengths.map_while(move |length| items.split_off_mut(..length))
-}
-
-pub(super) fn normalize(weights: &mut [f32]) {
-    let total: f32 = weights.iter().sum();
-    weights.iter_mut().for_each(|weight| *weight /= total);
-}
-
 fn random_bits<'a>(bits: &'a mut Vec<[u32; 4]>, len: usize, rng: &mut impl Rng) -> &'a [[u32; 4]] {
     bits.clear();
     bits.extend((0..len).map(|_| {
@@ -94,57 +85,12 @@ fn exponentiate(logs: &mut [f32]) {
     logs.iter_mut().for_each(|log| *log = exp(log.max(LEAST_LOG)));
 }
 
-/// A uniform variate strictly between 0 and 1.
-#[inline(always)]
-pub(super) fn unit(bits: u32) -> f32 {
-    ((bits >> 9) as i32 as f32 + 0.5) / (1 << 23) as f32
-}
-
-/// For positive, normal `x`.
-#[inline(always)]
-fn ln(x: f32) -> f32 {
-    // Splits x into a power of two and a mantissa between √½ and √2.
-    let exponent = (x.to_bits() as i32).wrapping_sub(0x3f35_04f3) >> 23;
-    let mantissa = f32::from_bits(x.to_bits().wrapping_sub((exponent << 23) as u32));
-    let z = (mantissa - 1.0) / (mantissa + 1.0);
-    let zz = z * z;
-    exponent as f32 * LN_2 + z * (2.0 + zz * (2.0 / 3.0 + zz * (2.0 / 5.0 + zz * (2.0 / 7.0))))
-}
-
-/// For `x` from [`LEAST_LOG`] to 0.
-#[inline(always)]
-fn exp(x: f32) -> f32 {
-    // Adding 1.5 × 2²³ rounds to a whole number and leaves it in the low bits.
-    const ROUNDER: f32 = 12_582_912.0;
-    let shifted = x * LOG2_E + ROUNDER;
-    let r = x - (shifted - ROUNDER) * LN_2;
-    let near = 1.0 + r * (1.0 + r * (0.5 + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0 + r / 720.0)))));
-    f32::from_bits(near.to_bits().wrapping_add(shifted.to_bits() << 23))
-}
-
-/// For `x` within a quarter turn of 0.
-#[inline(always)]
-fn sin(x: f32) -> f32 {
-    let xx = x * x;
-    x * (1.0 + xx * (-1.0 / 6.0 + xx * (1.0 / 120.0 + xx * (-1.0 / 5040.0 + xx * (1.0 / 362_880.0)))))
-}
-
 #[cfg(test)]
 mod tests {
     use rand::SeedableRng;
     use rand_xoshiro::Xoshiro256PlusPlus;
 
     use super::*;
-
-    #[test]
-    fn polynomials_match_the_library() {
-        for step in 1..1000 {
-            let x = step as f32 / 1000.0;
-            assert!((ln(x * x * 50.0) - (x * x * 50.0).ln()).abs() < 1e-5);
-            assert!((exp(x * LEAST_LOG) / (x * LEAST_LOG).exp() - 1.0).abs() < 1e-5);
-            assert!((sin(PI * (x - 0.5)) - (PI * (x - 0.5)).sin()).abs() < 1e-5);
-        }
-    }
 
     #[test]
     fn draws_have_the_means_and_variances_of_their_distribution() {

@@ -11,15 +11,16 @@ mod dirichlet;
 #[cfg(test)]
 mod tests;
 
-use contexts::{Contexts, LANES, Lanes};
+use contexts::{Contexts, Prepared};
 pub(crate) use convergence::Convergence;
 use convergence::Trace;
-use dirichlet::{Dirichlet, normalize, runs, unit};
+use dirichlet::Dirichlet;
 use multiversion::multiversion;
 use rand::{Rng, RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
+use super::numeric::{LANES, Lanes, normalize, runs, unit};
 use super::{Method, Settings};
 use crate::error::Result;
 use crate::graph::{Corpus, Graph};
@@ -56,7 +57,7 @@ pub(crate) fn estimate(
     let mut theta = prior.map_or_else(|| vec![1.0; candidates.items().len()], <[f32]>::to_vec);
     runs(&mut theta, candidates.iter().map(<[_]>::len)).for_each(normalize);
 
-    let (words, shares) = contexts::prepare(corpus, graph, candidates, settings, monitor)?;
+    let Prepared { words, factors } = contexts::prepare(corpus, graph, candidates, settings, monitor)?;
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(settings.seed);
     let mut shards = Vec::new();
     let mut rest = words.as_slice();
@@ -71,7 +72,7 @@ pub(crate) fn estimate(
         shards.push(Shard::new(words, start, settings.alpha, Xoshiro256PlusPlus::from_rng(&mut rng)));
         rest = later;
     }
-    run(&mut shards, &shares, settings, monitor)?;
+    run(&mut shards, &factors, settings, monitor)?;
 
     let mut r_hats = Vec::new();
     for shard in &shards {
@@ -88,10 +89,10 @@ pub(crate) fn estimate(
     Ok(Estimate { theta, convergence: Convergence::of(settings.chains, r_hats) })
 }
 
-fn run(shards: &mut [Shard<'_>], shares: &[f32], settings: &Settings, monitor: &Monitor) -> Result<()> {
+fn run(shards: &mut [Shard<'_>], factors: &[f32], settings: &Settings, monitor: &Monitor) -> Result<()> {
     let (sweeps, burn_in) = (settings.sweeps, settings.burn_in());
     let chains = if settings.method == Method::Em { 1 } else { settings.chains };
-    let mut weights = vec![0.0; shares.len()];
+    let mut weights = vec![0.0; factors.len()];
     for chain in 0..chains {
         if chain > 0 {
             shards.par_iter_mut().for_each_init(Scratch::default, |scratch, shard| shard.restart(scratch));
@@ -100,7 +101,7 @@ fn run(shards: &mut [Shard<'_>], shares: &[f32], settings: &Settings, monitor: &
             monitor.progress("sampling senses", (chain * sweeps + sweep).into(), Some((chains * sweeps).into()))?;
             let mut link = 0;
             for Shard { theta, .. } in &*shards {
-                let products = theta.iter().zip(&shares[link..]).map(|(theta, share)| theta * share);
+                let products = theta.iter().zip(&factors[link..]).map(|(theta, factor)| theta * factor);
                 weights[link..].iter_mut().zip(products).for_each(|(weight, product)| *weight = product);
                 link += theta.len();
             }

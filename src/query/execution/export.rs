@@ -51,7 +51,7 @@ pub(super) fn run(export: &Export, stages: &[Stage], context: Context<'_, '_>) -
         .then(|| Format::of(job.path, named.as_deref()))
         .transpose()
         .map_err(here)?;
-    job.stay_outside().map_err(here)?;
+    context.stay_outside(job.path).map_err(here)?;
 
     let mut out = Destination::create(job.path, overwrite)?;
     let written = match (&export.what, format) {
@@ -77,17 +77,6 @@ pub(super) fn run(export: &Export, stages: &[Stage], context: Context<'_, '_>) -
 }
 
 impl<'a> Job<'a, '_> {
-    /// A read never changes a database's folder.
-    fn stay_outside(&self) -> Result<()> {
-        let folder = self.path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let database = self.context.snapshot.path.as_ref().and_then(|path| path.canonicalize().ok());
-        match database.zip(folder.canonicalize().ok()).is_some_and(|(database, folder)| folder.starts_with(database)) {
-            true => Err(Error::statement("this file would be inside the database's own folder")
-                .help("export to another folder")),
-            false => Ok(()),
-        }
-    }
-
     fn columns(&self) -> &[Column] {
         self.stages.last().map_or(&[], |last| last.clauses.columns())
     }

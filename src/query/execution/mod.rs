@@ -30,6 +30,19 @@ pub(crate) struct Context<'a, 'c> {
     pub monitor: &'c Monitor,
 }
 
+impl Context<'_, '_> {
+    /// A read never changes a database's folder.
+    pub fn stay_outside(&self, path: &std::path::Path) -> Result<()> {
+        let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(".".as_ref());
+        let database = self.snapshot.path.as_ref().and_then(|path| path.canonicalize().ok());
+        match database.zip(folder.canonicalize().ok()).is_some_and(|(database, folder)| folder.starts_with(database)) {
+            true => Err(Error::statement("this file would be inside the database's own folder")
+                .help("write to another folder")),
+            false => Ok(()),
+        }
+    }
+}
+
 /// Runs any statement that is not a write.
 pub(crate) fn read<'a>(plan: &Plan, context: Context<'a, '_>, sink: &mut RowSink<'_, 'a>) -> Result<()> {
     match &plan.statement.node {

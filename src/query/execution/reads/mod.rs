@@ -13,6 +13,7 @@ mod overview;
 mod review;
 mod search;
 mod synsets;
+mod trials;
 mod verify;
 mod why;
 
