@@ -70,13 +70,13 @@ fn by_sense_key(base: &Base, lemma: &str, tail: &str) -> Result<Option<SynsetId>
 /// name can only be one of NLTK 3.10's, which counts satellites alone.
 fn by_sense_number(base: &Base, lemma: &str, letter: char, number: usize) -> Result<Option<SynsetId>> {
     let senses = base.senses(&Profile::english().key(lemma))?;
-    let all = senses.iter().filter(|sense| Some(sense.pos) == Pos::from_letter(letter)).map(|sense| sense.synset);
-    let numbered = all.clone().nth(number.wrapping_sub(1));
+    let all = senses.iter().filter(|sense| Some(sense.pos) == Pos::from_letter(letter));
+    let numbered = all.clone().find(|sense| usize::from(sense.number) == number).map(|sense| sense.synset);
     if !letter.eq_ignore_ascii_case(&'s') {
         return Ok(numbered);
     }
     let mut satellites = Vec::new();
-    for id in all {
+    for id in all.map(|sense| sense.synset) {
         satellites.extend(base.details(id)?.satellite.then_some(id));
     }
     Ok(numbered.filter(|id| satellites.contains(id)).or(satellites.get(number.wrapping_sub(1)).copied()))
@@ -94,9 +94,7 @@ pub(crate) fn dotted_name(base: &Base, id: SynsetId) -> Result<String> {
     let key = base.key(id)?;
     let Some(first) = base.members(id)?.into_iter().next() else { return Ok(key.to_string()) };
     let lemma = Profile::english().key(&first.lemma);
-    let number =
-        base.senses(&lemma)?.iter().filter(|sense| sense.pos == key.pos).take_while(|sense| sense.synset != id).count()
-            + 1;
+    let number = base.senses(&lemma)?.iter().find(|sense| sense.synset == id).map_or(1, |sense| sense.number);
     let pos = if base.details(id)?.satellite { "s" } else { key.pos.as_str() };
     Ok(format!("{}.{pos}.{number:02}", lemma.replace(' ', "_")))
 }

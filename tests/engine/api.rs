@@ -112,7 +112,7 @@ fn a_slice_holds_its_links_and_their_hypernyms() {
     let links = "LINKS LIMIT 20 SELECT word, synset, p, theta, gloss";
     for slice in [Database::open(&path).unwrap(), Database::from_bytes(std::fs::read(&path).unwrap()).unwrap()] {
         assert_eq!((rows(&slice, links), rows(&slice, "LINKS SELECT count")), (rows(&db, links), vec!["20".into()]));
-        let above = "LINKS LIMIT 20 | HYPERNYMS DEPTH ALL SELECT synset, depth, gloss";
+        let above = "LINKS LIMIT 20 | HYPERNYMS DEPTH ALL | SYNSET SELECT synset, name, gloss";
         assert_eq!(rows(&slice, above), rows(&db, above));
         assert_eq!(rows(&slice, r#"SENSES "شیرها" WHERE p = 1 SELECT synset"#), ["02129165-n"]);
         assert_eq!(slice.execute("UNDO", &Params::new()).unwrap_err().kind(), ErrorKind::ReadOnly);

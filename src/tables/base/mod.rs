@@ -74,6 +74,8 @@ pub(crate) struct EnglishSense {
     pub member: u16,
     /// Where the member's spelling lies in [`Summary::lemmas`].
     spelling: (u32, u32),
+    /// Its sense number in its part of speech, which a slice keeps although it lacks other senses.
+    pub number: u16,
     /// Its tag count.
     pub count: u32,
 }

@@ -79,7 +79,15 @@ fn write_records<'w>(part: &mut PartWriter<'_>, wordnet: &'w Wordnet) -> Result<
     let entry = |(key, senses): (&'w Text, &[Sense])| {
         let inflects =
             irregular.contains_key(key) || english::detach(key).any(|(lemma, _)| wordnet.lemma(&lemma).is_some());
-        (key, inflects, senses.iter().map(|&sense| english_sense(wordnet, sense)).collect::<Entry>())
+        let mut entry: Entry = senses.iter().map(|&sense| english_sense(wordnet, sense)).collect();
+        // Two spellings of one key may each number their senses from 1.
+        for same in entry.chunk_by_mut(|a, b| a.pos == b.pos) {
+            same.iter_mut().fold(0u16, |last, sense| {
+                sense.number = sense.number.max(last.saturating_add(1));
+                sense.number
+            });
+        }
+        (key, inflects, entry)
     };
     part.table("entries", 256, wordnet.keys.iter().zip(wordnet.senses.iter()).map(entry))?;
     slots::write(part, "slots", &wordnet.keys)?;
@@ -111,7 +119,14 @@ fn english_sense(wordnet: &Wordnet, sense: Sense) -> EnglishSense {
     let start: usize =
         synset.members[..sense.member.into()].iter().map(|before| listed(before).len() + SEPARATOR.len()).sum();
     let spelling = (start as u32, (start + listed(member).len()) as u32);
-    EnglishSense { pos: synset.key.pos, synset: sense.synset, member: sense.member, spelling, count: member.count }
+    EnglishSense {
+        pos: synset.key.pos,
+        synset: sense.synset,
+        member: sense.member,
+        spelling,
+        number: member.rank,
+        count: member.count,
+    }
 }
 
 fn gloss_words(text: &str) -> impl Iterator<Item = &str> {
