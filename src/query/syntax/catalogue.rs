@@ -8,7 +8,7 @@ pub(crate) struct Entry {
     pub keyword: &'static str,
     pub syntax: &'static str,
     pub summary: &'static str,
-    /// Runs on the demo database, given any file that it names.
+    /// Runs on the demo database, in the folder `fixtures/demo` if it names a file.
     pub example: &'static str,
 }
 
@@ -131,7 +131,7 @@ pub(crate) const ENTRIES: &[Entry] = &[
         "INGEST WORDNET",
         r#"INGEST WORDNET "path" [LANG lang] [WITH confidence = p]"#,
         "Adds the English base wordnet, or one that links to it",
-        r#"INGEST WORDNET "wn-data-fas.tab" LANG fa"#,
+        r#"INGEST WORDNET "wordnet""#,
     ),
     entry(
         "INGEST DICTIONARY",
