@@ -29,13 +29,24 @@ pub(crate) struct Edge {
 }
 
 /// Symmetric among single words. A phrase has a row of its own but is nobody's neighbour.
-#[derive(Default)]
 pub(crate) struct Graph {
-    pub rows: Vec<Vec<Edge>>,
+    rows: Edges,
     /// Each row's sum of window counts.
     pub margins: Vec<u64>,
     /// The sum of the single words' margins.
     pub total: u64,
+}
+
+enum Edges {
+    Counted(Vec<Vec<Edge>>),
+    /// A large graph does not fit in memory.
+    Fetched(Box<dyn Fn(WordId) -> Result<Vec<Edge>> + Send + Sync>),
+}
+
+impl Default for Graph {
+    fn default() -> Self {
+        Self { rows: Edges::Counted(Vec::new()), margins: Vec::new(), total: 0 }
+    }
 }
 
 impl Graph {
@@ -47,7 +58,7 @@ impl Graph {
             monitor.check()?;
         }
         let margins: Vec<u64> = rows.iter().map(|row| margin(row)).collect();
-        Ok(Self { rows, total: corpus.total(&margins), margins })
+        Ok(Self { rows: Edges::Counted(rows), total: corpus.total(&margins), margins })
     }
 
     /// A graph whose rows are kept elsewhere.
@@ -55,13 +66,16 @@ impl Graph {
         margins: Vec<u64>,
         total: u64,
         row: impl Fn(WordId) -> Result<Vec<Edge>> + Send + Sync + 'static,
-    ) -> Result<Self> {
-        Ok(Self { rows: (0..margins.len() as WordId).map(row).collect::<Result<_>>()?, margins, total })
+    ) -> Self {
+        Self { rows: Edges::Fetched(Box::new(row)), margins, total }
     }
 
     /// A word's edges, by neighbour id; none for a word past those that occur.
     pub fn row(&self, word: WordId) -> Result<Cow<'_, [Edge]>> {
-        Ok(self.rows.get(word as usize).map_or(&[][..], |row| row).into())
+        match &self.rows {
+            Edges::Counted(rows) => Ok(rows.get(word as usize).map_or(&[][..], |row| row).into()),
+            Edges::Fetched(row) => row(word).map(Cow::Owned),
+        }
     }
 
     /// The windowed PMI of `word` with the neighbour on one of its edges.

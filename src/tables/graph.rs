@@ -211,7 +211,7 @@ impl StoredGraph {
     /// The graph for a build, which reads its rows from here as it needs them.
     pub fn for_build(&self) -> Result<Graph> {
         let stored = self.clone();
-        Graph::backed(self.margins.load()?, self.total()?, move |word| stored.row(word))
+        Ok(Graph::backed(self.margins.load()?, self.total()?, move |word| stored.row(word)))
     }
 
     /// How often any single word stood in another's window.
