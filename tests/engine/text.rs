@@ -17,7 +17,7 @@ fn a_persian_compound_is_one_entry_however_it_is_joined() {
             rows(&db, &format!(r#"SENSES "{typed}" WHERE pos = "n" SELECT DISTINCT word"#)),
             ["آتش\u{200c}نشانی"]
         );
-        assert_eq!(rows(&db, &format!(r#"SENSES "{typed}""#)), rows(&db, "LINKS"));
+        assert_eq!(rows(&db, &format!(r#"SENSES "{typed}" SELECT synset"#)), rows(&db, "LINKS SELECT synset"));
     }
 }
 
