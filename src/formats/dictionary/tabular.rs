@@ -99,7 +99,7 @@ pub(super) fn read(file: &InputFile, lang: &Lang, is_tabfile: Option<bool>, repo
             markup::read(&unescape(row.get(columns.body)), article, &mut volume.articles);
         } else {
             let body = if columns.runs_on {
-                row.cells().skip(columns.body).join(", ").into()
+                row.cells().skip(columns.body).map(cell_text).join(", ").into()
             } else {
                 cell_text(row.get(columns.body))
             };
