@@ -10,7 +10,7 @@ use crate::{Database, Result};
 const TOUR: &[(&str, &str)] = &[
     (
         "Persian شیر (shir) is milk, a lion and a tap. A dictionary and a corpus link it to WordNet:",
-        r#"SENSES "شیر" SELECT synset, p, lemmas, gloss LIMIT 5"#,
+        r#"SENSES "شیر" WHERE p > 0.5 SELECT synset, p, lemmas"#,
     ),
     ("The corpus alone tells its senses apart:", r#"CLUSTERS "شیر" SELECT share, lemmas, words"#),
     ("A sentence picks one of them:", r#"DISAMBIGUATE "شیر در جنگل آهو را شکار کرد" LANG fa SELECT token, p, lemmas"#),

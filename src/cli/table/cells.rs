@@ -26,10 +26,10 @@ pub(super) struct Cells {
 impl Cells {
     pub fn new(column: &Column, values: &[&Value<'_>]) -> Self {
         let is_probability = column.ty == Type::Float && matches!(&*column.name, "p" | "theta" | "share");
-        let is_whole = |value: &Value| value.as_f64().is_some_and(|number| number.fract() == 0.0);
+        let all_whole = values.iter().filter_map(|value| value.as_f64()).all(|number| number.fract() == 0.0);
         let decimals = if values.len() == 1 && !is_probability { 6 } else { 3 };
         let text = |value: &&Value| match value {
-            Value::Float(number) if is_probability || !is_whole(value) => format!("{number:.decimals$}"),
+            Value::Float(number) if is_probability || !all_whole => format!("{number:.decimals$}"),
             Value::Text(text) => printable(text),
             other => other.to_string(),
         };

@@ -189,10 +189,10 @@ fn hoist_constants(columns: &mut Vec<Cells>, screen: &Screen) -> String {
     let mut common = Vec::new();
     let any_varies = columns.iter().any(|column| column.constant().is_none());
     columns.retain(|column| {
-        let Some(text) = column.constant().filter(|_| any_varies && !matches!(&*column.name, "p" | "")) else {
+        let Some(text) = column.constant().filter(|_| any_varies) else {
             return true;
         };
-        if text != "false" {
+        if text != "false" && !column.name.is_empty() {
             common.push(format!("{} {}", column.name, screen.show(Style::new(), text)));
         }
         false
