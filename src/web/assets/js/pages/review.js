@@ -3,7 +3,7 @@
 import { judge, read, rows } from "../api.js";
 import { failure, fill, h, later, load, section, separated, shortcuts } from "../dom.js";
 import { evidence } from "../parts/evidence.js";
-import { example, gloss, posName, probability, status, synsetKey, synsetLink, wordLink } from "../parts/lexical.js";
+import { example, gloss, items, posName, probability, status, synsetKey, synsetLink, wordLink } from "../parts/lexical.js";
 import { sitting, whole } from "../parts/tally.js";
 import { languageName, stat } from "../site.js";
 
@@ -62,7 +62,7 @@ const queues = new Map();
 function claim(link, signal) {
   const usage = async () => {
     const [[self], above] = await read(["SYNSET $synset SELECT examples", "HYPERNYMS $synset"], link, signal);
-    const names = above.map(({ lemmas }) => lemmas);
+    const names = above.map(({ lemmas }) => items(lemmas).slice(0, 2).join(", "));
     return [self.examples && h("p.usage", self.examples), names.length > 0 && h("p.muted", `Under ${names.join("; ")}`)];
   };
   return h("div.claim", { "data-synset": link.synset },

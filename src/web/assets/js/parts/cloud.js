@@ -67,14 +67,14 @@ const line = (kind, a, b, properties) => svg(`line.${kind}`, { x1: a.x, y1: a.y,
 /** The class that gives a cluster its colour, here and in the list of clusters. */
 export const hue = (cluster) => `hue-${(cluster - 1) % 6}`;
 
-/** Each cluster has its number, its `share`, and `nodes`: words, each with the words that it is `near`. */
+/** Each cluster has its number, its `share`, and `nodes`: words, each with the word that it is most `near`. */
 export function cloud(word, lang, clusters) {
   return responsive((width) => {
     const height = Math.min(240 + 45 * clusters.length, 480) + (width < 480 ? 90 : 0);
     const { centre, hubs, nodes } = layOut(word, clusters, width, height);
     const label = ({ label, x, y, size }) => svg("text", { x, y, "font-size": size }, label);
     const ties = nodes.flatMap((a) => {
-      const nearest = a.near.map((near) => nodes.find((b) => b.label === near && b.hub !== a.hub)).find(Boolean);
+      const nearest = nodes.find((b) => b.label === a.near && b.hub !== a.hub);
       return nearest ? line("tie", rim(a, nearest), rim(nearest, a)) : [];
     });
     const group = (hub) => {

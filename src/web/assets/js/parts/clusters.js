@@ -13,13 +13,13 @@ const isPos = (column, pos) => (pos ? `${column} = $pos` : `${column} IS NULL`);
 async function graph(clusters, signal) {
   const [{ word, lang, pos }] = clusters;
   const neighbours = await rows(`CLOUD $word LANG $lang WHERE ${isPos("of_pos", pos)} LIMIT 1000`, { word, lang, pos }, signal);
-  const near = new Map(neighbours.map((row) => [row.word, items(row.nearest)]));
+  const near = new Map(neighbours.map((row) => [row.word, items(row.nearest)[0]]));
   const telling = new Set(clusters.flatMap((cluster) => items(cluster.words)));
   const withNodes = (cluster) => {
     const others = neighbours.filter((row) => row.cluster === cluster.cluster && !telling.has(row.word));
     const words = [...new Set([...items(cluster.words), ...others.map((row) => row.word)])];
     const nodes = words.slice(0, Math.min(12, Math.ceil(NODES / clusters.length)));
-    return { ...cluster, nodes: nodes.map((word) => ({ word, near: near.get(word) ?? [] })) };
+    return { ...cluster, nodes: nodes.map((word) => ({ word, near: near.get(word) })) };
   };
   return cloud(word, lang, clusters.map(withNodes));
 }

@@ -2,7 +2,10 @@
 
 import { rows } from "../api.js";
 import { isolated } from "../bidi.js";
-import { h } from "../dom.js";
+import { folded, h } from "../dom.js";
+
+/** WHY gives the strongest first. Those after this many are folded away. */
+const SHOWN = 5;
 
 export async function evidence({ word, synset, lang }, signal) {
   const pieces = await rows("WHY $word AS $synset LANG $lang", { word, synset, lang }, signal);
@@ -11,6 +14,9 @@ export async function evidence({ word, synset, lang }, signal) {
     h(effect < 0 ? "span.pull.against" : "span.pull", { "--share": Math.abs(effect) / scale }),
     h("span.amount", { title: "Effect on the log-odds" }, `${effect < 0 ? "−" : "+"}${Math.abs(effect).toFixed(2)}`),
   ];
-  const piece = ({ evidence, detail, effect }) => h("li", h("span", evidence, " ", h("span.detail", isolated(detail ?? ""))), effect != null && pull(effect));
-  return h("ul.evidence", pieces.map(piece));
+  const piece = ({ evidence, detail, effect }) =>
+    h("li", h("span", h("strong", `${evidence}: `), h("span.detail", isolated(detail))), effect !== null && pull(effect));
+  const list = (some) => h("ul.evidence", some.map(piece));
+  const rest = pieces.slice(SHOWN);
+  return [list(pieces.slice(0, SHOWN)), rest.length > 0 && folded(`${rest.length} weaker`, () => list(rest))];
 }
