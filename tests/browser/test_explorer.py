@@ -181,7 +181,8 @@ def test_a_lemma_and_a_sentence_made_of_html_stay_text(page, explorer, tmp_path)
     rows = "".join(f"{n}\t{form}\t{base}\tNOUN\t_\t_\t0\t_\t_\t_\n" for n, (form, base) in enumerate(tokens, 1))
     corpus = tmp_path / "html.conllu"
     corpus.write_text(f"# text = {sentence}\n{rows}\n", encoding="utf-8")
-    explorer.run("INGEST CORPUS $corpus LANG fa; ACCEPT $lemma AS lion.n.01 LANG fa", corpus=corpus, lemma=lemma)
+    explorer.run("INGEST CORPUS $corpus LANG fa WITH check_language = false", corpus=corpus)
+    explorer.run("ACCEPT $lemma AS lion.n.01 LANG fa", lemma=lemma)
 
     def check(shown):
         expect(shown.first).to_contain_text(lemma)
@@ -198,12 +199,11 @@ def test_a_lemma_and_a_sentence_made_of_html_stay_text(page, explorer, tmp_path)
         check(page.locator("main"))
 
 
-def test_mixed_text_keeps_its_order(page, explorer, tmp_path):
+def test_a_persian_sentence_that_starts_in_latin_runs_from_the_right(page, explorer, tmp_path):
     (tmp_path / "mixed.txt").write_text("Google زرافه را در جنگل دید\n", encoding="utf-8")
     explorer.run("INGEST CORPUS $corpus LANG fa", corpus=tmp_path / "mixed.txt")
     visit(page, explorer, "word/زرافه")
-    expect(page.locator(".example")).to_have_css("direction", "rtl")
-    expect(page.locator(".example")).to_contain_text("Google")
+    expect(page.locator(".example", has_text="Google")).to_have_css("direction", "rtl")
 
 
 def test_a_narrow_window_does_not_scroll_sideways(page, explorer):
