@@ -2,7 +2,7 @@
 
 import { read } from "../api.js";
 import { h, section } from "../dom.js";
-import { gloss, synsetLink, text, wordLink } from "../parts/lexical.js";
+import { gloss, probability, synsetLink, text, wordLink } from "../parts/lexical.js";
 import { ENGLISH, site } from "../site.js";
 
 const SHOWN = 40;
@@ -13,7 +13,8 @@ export async function searchPage({ subject, lang, signal }) {
   const [starting, alike, defined = []] = found;
   const isNew = (row) => !starting.some(({ word, lang }) => word === row.word && lang === row.lang);
 
-  const hit = (row) => h("li", h("span", row.word && wordLink(row.word, row.lang)), row.synset && h("div", synsetLink(row), gloss(row.gloss)));
+  const sense = (row) => h("div", h("p", synsetLink(row), " ", row.word && row.lang !== ENGLISH && probability(row.p)), gloss(row.gloss));
+  const hit = (row) => h("li", h("span", row.word && wordLink(row.word, row.lang)), row.synset && sense(row));
   const hits = (title, rows) => rows.length > 0 &&
     section(rows.length > SHOWN ? `${title} · the first ${SHOWN}` : title, h("ul.hits", rows.slice(0, SHOWN).map(hit)));
   return {

@@ -87,10 +87,13 @@ export function cloud(word, lang, clusters) {
         // The list under the graph has the same links for the keyboard.
         own.map((node) => svg("a", { href: address("word", node.label, lang), tabindex: -1 }, label(node))));
     };
-    // The frame is cut to what was drawn.
-    const edges = [centre, ...hubs, ...nodes].flatMap(({ y, height }) => [y - height / 2, y + height / 2]);
-    const [top, bottom] = [Math.min(...edges) - 12, Math.max(...edges) + 12];
-    const frame = { viewBox: `${-width / 2} ${top} ${width} ${bottom - top}`, lang, role: "img", "aria-label": "Graph of the clusters" };
+    // The frame is centred on what was drawn, and cut to its height.
+    const extent = (axis, size) => {
+      const edges = [centre, ...hubs, ...nodes].flatMap((item) => [item[axis] - item[size] / 2, item[axis] + item[size] / 2]);
+      return [Math.min(...edges) - 12, Math.max(...edges) + 12];
+    };
+    const [[left, right], [top, bottom]] = [extent("x", "width"), extent("y", "height")];
+    const frame = { viewBox: `${(left + right - width) / 2} ${top} ${width} ${bottom - top}`, lang, role: "img", "aria-label": "Graph of the clusters" };
     return svg("svg.cloud", frame, ties, hubs.map(group), svg("g.centre", label(centre)));
   });
 }
