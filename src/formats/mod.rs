@@ -17,6 +17,7 @@ fn json_line<'a, T: serde::Deserialize<'a>>(line: &'a str) -> Result<T> {
     serde_json::from_str(line).map_err(|cause| {
         // Its own line number is always 1.
         let cause = cause.to_string().replace("line 1 column", "column");
-        Error::input(format!("malformed JSON: {cause}")).help("JSON Lines has one whole object on each line; jq -c '.[]' makes that of an array")
+        Error::input(format!("malformed JSON: {cause}"))
+            .help("JSON Lines has one whole object on each line; jq -c '.[]' makes that of an array")
     })
 }

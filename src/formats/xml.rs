@@ -14,8 +14,6 @@ const MAX_DEPTH: usize = 64;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Node<'a> {
-    /// What stands between `<!DOCTYPE` and `>`.
-    Doctype(&'a str),
     /// A start tag. An empty element is an `Open` and then a `Close`.
     Open(Element<'a>),
     /// All the text between two tags, with its entities resolved. Mere white space is left out.
@@ -106,8 +104,7 @@ pub(crate) fn read(file: &InputFile, mut each: impl FnMut(u64, Node<'_>) -> Resu
             Event::Text(piece) => text.push_str(&piece.xml10_content()),
             Event::CData(piece) => text.push_str(&piece.xml10_content()),
             Event::GeneralRef(entity) => resolve(entity, &mut text).map_err(here)?,
-            Event::DocType(doctype) => each(line, Node::Doctype(doctype)).map_err(here)?,
-            Event::Comment(_) | Event::Decl(_) | Event::PI(_) => {}
+            Event::Comment(_) | Event::Decl(_) | Event::DocType(_) | Event::PI(_) => {}
             Event::Eof if depth == 0 => return Ok(()),
             Event::Eof => {
                 return Err(here(

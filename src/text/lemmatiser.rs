@@ -69,8 +69,8 @@ pub(crate) fn uninflected(profile: &Profile, lexis: &impl Lexis, key: &str) -> R
         Ok(Readings::new())
     };
     let irregular_verb = || {
-        let found = profile.verb_stems(key).into_iter().map(|stem| lexis.readings(Clue::VerbStem, &stem));
-        found.filter(|found| !found.as_ref().is_ok_and(Readings::is_empty)).next().unwrap_or(Ok(Readings::new()))
+        let mut found = profile.verb_stems(key).into_iter().map(|stem| lexis.readings(Clue::VerbStem, &stem));
+        found.find(|found| !found.as_ref().is_ok_and(Readings::is_empty)).unwrap_or(Ok(Readings::new()))
     };
     let steps: [&dyn Fn() -> Result<Readings>; 6] = [
         &|| lexis.readings(Clue::Attested, key),

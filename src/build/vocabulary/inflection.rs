@@ -14,10 +14,13 @@ const WITNESSES: u64 = 2;
 /// The most readings kept under one clue.
 const KEPT: usize = 12;
 
+/// Readings, each with its support.
+type Supported = SmallVec<[(Reading, u64); 1]>;
+
 #[derive(Default)]
 pub(super) struct Clues {
-    /// Each reading with its support and the support that it needs.
-    seen: FxHashMap<Text, (u64, SmallVec<[(Reading, u64); 1]>)>,
+    /// The support that a clue's readings need, and the readings.
+    seen: FxHashMap<Text, (u64, Supported)>,
     /// Filled by [`conclude`](Self::conclude).
     pub known: FxHashMap<Text, Readings>,
 }

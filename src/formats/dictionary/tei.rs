@@ -147,7 +147,7 @@ pub(super) fn read(file: &InputFile) -> Result<Volume> {
                 Some(role) => reader.close(role, ""),
                 None => {}
             },
-            Node::Text(_) | Node::Doctype(_) => {}
+            Node::Text(_) => {}
         }
         Ok(())
     })?;

@@ -87,7 +87,7 @@ impl EnglishSense {
 }
 
 /// A lemma's senses, by part of speech and then by sense number.
-pub(crate) type Entry = SmallVec<[EnglishSense; 8]>;
+pub(crate) type Entry = SmallVec<[EnglishSense; 3]>;
 
 /// An entry as it is stored. It is written from a string, whose bytes need no check when read.
 #[derive(Deserialize)]
@@ -211,7 +211,11 @@ impl Base {
     }
 
     pub fn by_ili(&self, ili: u32) -> Result<Option<SynsetId>> {
-        self.by_ili.find(&ili)
+        // Each record is the last ILI of a run, then its first ILI and synset.
+        let run = self.by_ili.partition_point(|last: u32| last < ili)?;
+        let run: Option<(u32, (u32, SynsetId))> =
+            (run < self.by_ili.len()).then(|| self.by_ili.get(run)).transpose()?;
+        Ok(run.and_then(|(_, (first, id))| id.checked_add(ili.checked_sub(first)?)))
     }
 
     /// Finds a synset whose WN-LMF id is not made from its key.

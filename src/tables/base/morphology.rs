@@ -23,7 +23,7 @@ pub(crate) struct Match {
     pub inflected: bool,
 }
 
-pub(crate) type Matches = SmallVec<[Match; 8]>;
+pub(crate) type Matches = SmallVec<[Match; 3]>;
 
 impl Base {
     /// The senses of a search key, by part of speech; within each, the key's own come first.

@@ -64,7 +64,10 @@ fn write_records<'w>(part: &mut PartWriter<'_>, wordnet: &'w Wordnet) -> Result<
     part.table("taxonomy", 512, &nodes)?;
 
     let numbered = || synsets.iter().zip(0 as SynsetId..);
-    part.table("by ili", 512, numbered().filter_map(|(synset, id)| Some((synset.ili?, id))).sorted())?;
+    // ILIs were given out in the order of the offsets, so they come in a few long runs.
+    let ilis = numbered().filter_map(|(synset, id)| Some((synset.ili?, id))).sorted().collect_vec();
+    let runs = ilis.chunk_by(|a, b| (a.0.checked_add(1), a.1 + 1) == (Some(b.0), b.1));
+    part.table("by ili", 512, runs.map(|run| (run[run.len() - 1].0, run[0])))?;
     part.table(
         "by id",
         256,

@@ -32,7 +32,6 @@ pub(super) fn read(file: &InputFile, lang: Option<&Lang>, report: &mut Report) -
                 (Some(child), Some(parent)) => parent.adopt(child, name)?,
                 _ => {}
             },
-            Node::Doctype(_) => {}
         }
         Ok(())
     })?;
