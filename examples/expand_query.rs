@@ -6,13 +6,13 @@ use std::collections::BTreeSet;
 
 use vazhe::{Database, Monitor, Snapshot};
 
-/// Senses that take up less of a word's use than this would bring in more noise than matches.
-const COMMON: f32 = 0.2;
+/// A word's rarer senses would bring in more noise than matches.
+const SENSES: usize = 2;
 
 fn expand<'a>(snapshot: &'a Snapshot, word: &'a str) -> vazhe::Result<BTreeSet<&'a str>> {
     let mut terms = BTreeSet::from([word]);
     let likely = snapshot.senses(word, None)?.into_iter().filter(|sense| sense.p >= vazhe::LIKELY);
-    for sense in likely.filter(|sense| sense.theta >= COMMON) {
+    for sense in likely.take(SENSES) {
         for lang in snapshot.languages() {
             terms.extend(sense.synset.words(lang)?);
         }

@@ -149,6 +149,10 @@ impl Relation {
     /// The relations that people mean by a name: a WN-LMF name in any letter case or in the plural,
     /// one of NLTK's, or `meronym` or `holonym` for every kind of those.
     pub fn named(name: &str) -> Option<Vec<Relation>> {
+        let is_family = |relation: &Relation| matches!(relation, Relation::Meronym | Relation::Holonym);
+        if let Some(relation) = Relation::from_name(name).filter(|relation| !is_family(relation)) {
+            return Some(vec![relation]);
+        }
         let name = name.trim().to_lowercase().replace([' ', '-'], "_");
         let of_kind =
             |kind: &str| Relation::ALL.iter().copied().filter(|relation| relation.as_str().starts_with(kind)).collect();

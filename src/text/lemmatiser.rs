@@ -51,7 +51,8 @@ pub(crate) fn lemmatise(profile: &Profile, lexis: &impl Lexis, key: &str) -> Res
     if !is_word(key) || profile.is_stop_word(key) {
         return Ok(itself(Class::Function));
     }
-    match lexis.readings(Clue::Lemma, key)?.into_iter().next() {
+    // Dictionaries list inflected forms too, under translations such as "drank" that are no lemmas.
+    match lexis.readings(Clue::Lemma, key)?.into_iter().find(|lemma| lemma.class != Class::Unknown) {
         Some(lemma) => Ok(lemma),
         None => Ok(uninflected(profile, lexis, key)?.into_iter().next().unwrap_or_else(|| itself(Class::Unknown))),
     }
