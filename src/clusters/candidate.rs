@@ -1,6 +1,6 @@
 //! A word's candidate synsets, and how well each fits a context.
 
-use super::{TermId, Vector, knob};
+use super::{TermId, Vector};
 use crate::error::Result;
 use crate::model::SynsetId;
 
@@ -50,9 +50,12 @@ pub(crate) struct Clues<'a> {
 }
 
 // Weights in a log-linear model of the sense.
-const TOPIC: f32 = 7.0;
+const TOPIC: f32 = 8.0;
 const OVERLAP: f32 = 3.5;
-const CLUSTER: f32 = 4.0;
+const CLUSTER: f32 = 8.0;
+
+/// The cosine below which a synset has nothing to do with a cluster.
+const LEAST_FIT: f32 = 0.1;
 
 /// The index of the likeliest candidate, with its probability among them. `bonus` adds to a candidate's log odds.
 pub(crate) fn likeliest(
@@ -62,9 +65,8 @@ pub(crate) fn likeliest(
 ) -> Option<(usize, f32)> {
     let score = |(index, candidate): (usize, &Candidate)| {
         let cluster = clues.cluster.map_or(0.0, |cluster| cluster.dot(&candidate.vector));
-        let context = knob("wt", TOPIC) * clues.vector.dot(&candidate.vector)
-            + knob("wo", OVERLAP) * clues.bag.cosine(&candidate.bag).sqrt();
-        candidate.prior + bonus(index) + context + knob("wk", CLUSTER) * cluster
+        let context = TOPIC * clues.vector.dot(&candidate.vector) + OVERLAP * clues.bag.cosine(&candidate.bag).sqrt();
+        candidate.prior + bonus(index) + context + CLUSTER * cluster
     };
     let scores: Vec<f32> = candidates.iter().enumerate().map(score).collect();
     let (best, top) = scores.iter().enumerate().min_by(|a, b| b.1.total_cmp(a.1))?;
@@ -75,5 +77,5 @@ pub(crate) fn likeliest(
 pub(crate) fn matching<'a>(candidates: &'a [Candidate], cluster: &Vector) -> Option<(&'a Candidate, f32)> {
     let fits = candidates.iter().map(|candidate| (candidate, candidate.vector.dot(cluster)));
     let score = |(candidate, fit): &(&Candidate, f32)| candidate.prior + (TOPIC + CLUSTER) * fit;
-    fits.filter(|&(_, fit)| fit >= knob("fit", 0.1)).min_by(|a, b| score(b).total_cmp(&score(a)))
+    fits.filter(|&(_, fit)| fit >= LEAST_FIT).min_by(|a, b| score(b).total_cmp(&score(a)))
 }

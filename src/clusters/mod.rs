@@ -33,18 +33,6 @@ pub(crate) use vector::{Packed, Vector};
 use crate::error::Result;
 use crate::model::{Pos, Rows, WordId};
 
-pub(crate) fn knob(name: &str, default: f32) -> f32 {
-    static KNOBS: std::sync::LazyLock<FxHashMap<String, f32>> = std::sync::LazyLock::new(|| {
-        std::env::var("KNOBS")
-            .unwrap_or_default()
-            .split(',')
-            .filter_map(|k| k.split_once('='))
-            .map(|(k, v)| (k.into(), v.parse().unwrap()))
-            .collect()
-    });
-    KNOBS.get(name).copied().unwrap_or(default)
-}
-
 /// A cluster's number among the clusters of one word, from 0 and by falling size.
 pub(crate) type Label = u32;
 

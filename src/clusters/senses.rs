@@ -98,6 +98,10 @@ impl Classifier {
         Self { topics, glosses: clusters.iter().map(|cluster| cluster.gloss.unpack()).collect() }
     }
 
+    pub fn has_several(&self) -> bool {
+        self.glosses.len() > 1
+    }
+
     /// The cluster with the nearest topic, and its gloss direction. The larger wins a tie.
     pub fn nearest(&self, point: &Point) -> Option<(Label, &Vector)> {
         let similarities = self.topics.iter().map(|(label, topic)| (*label, topic.similarity(point)));

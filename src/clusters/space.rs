@@ -49,7 +49,7 @@ pub(crate) fn gloss_space(synsets: &[Synset], glosses: &[Gloss], terms: usize) -
         let length = document.iter().map(|&term| weights[usize::from(term)].powi(2)).sum::<f32>().sqrt();
         documents.push(document.iter().map(|&term| (term.into(), weights[usize::from(term)] / length)));
     }
-    weighted(column_vectors(&documents, terms, super::knob("gp", 0.25).into()), &frequencies, &weights)
+    weighted(column_vectors(&documents, terms, 0.25), &frequencies, &weights)
 }
 
 /// The most frequent words, whose company describes all others.
@@ -81,11 +81,7 @@ pub(crate) fn corpus_space(sentences: &Rows<WordId>, monitor: &Monitor) -> Resul
     }
     let frequencies: Vec<u32> = words.iter().map(|&word| counts[word as usize]).collect();
     let weights = inverse_frequencies(&frequencies, sentences.len());
-    Ok(words
-        .iter()
-        .copied()
-        .zip(weighted(column_vectors(&pmi, words.len(), super::knob("cp", 0.5).into()), &frequencies, &weights))
-        .collect())
+    Ok(words.iter().copied().zip(weighted(column_vectors(&pmi, words.len(), 0.5), &frequencies, &weights)).collect())
 }
 
 fn inverse_frequencies(frequencies: &[u32], documents: usize) -> Vec<f32> {

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::Background;
-use crate::clusters::{Bag, Candidate, TermId, Vector, knob};
+use crate::clusters::{Bag, Candidate, TermId, Vector};
 use crate::error::Result;
-use crate::model::{SynsetId, WordId};
+use crate::model::{Relation, SynsetId, WordId};
 use crate::tables::base::EnglishSense;
 
 /// The most links of one word that are candidates, and the least `p` beside the best one's.
@@ -13,6 +13,8 @@ const MOST_LINKS: usize = 12;
 const LEAST_SHARE: f32 = 0.05;
 /// The most related synsets that extend a gloss.
 const MOST_RELATED: usize = 48;
+/// The log odds of a named thing, such as the Milk River, for a word that is seldom tagged as a name.
+const UNLIKELY_NAME: f32 = -3.0;
 
 impl Background<'_> {
     /// A word's likeliest links as they were built, with their `p`. English has none.
@@ -30,7 +32,7 @@ impl Background<'_> {
     /// The candidates that clustering weighs. Judgments play no part, so that one never makes clusters stale.
     pub(super) fn built_candidates(&self, word: WordId) -> Result<Vec<Candidate>> {
         let (spelling, class) = self.word(word)?;
-        let Some(base) = self.english else { return self.linked_candidates(self.links(word, MOST_LINKS)?) };
+        let Some(base) = self.english else { return self.linked_candidates(word, self.links(word, MOST_LINKS)?) };
         let mut senses = base.senses(&self.profile.key(spelling))?;
         senses.retain(|sense| self.home_of(word).is_none() || class.pos().is_none_or(|pos| pos == sense.pos));
         self.english_candidates(spelling, &senses)
@@ -52,11 +54,18 @@ impl Background<'_> {
                 (verdict.judgment.right && class.pos().is_none_or(|own| own == pos)).then_some((verdict.synset, 1.0)),
             );
         }
-        self.linked_candidates(links)
+        self.linked_candidates(word, links)
     }
 
-    fn linked_candidates(&self, links: Vec<(SynsetId, f32)>) -> Result<Vec<Candidate>> {
-        links.into_iter().map(|(synset, p)| self.candidate(synset, knob("lp", 2.0) * p.ln(), &[])).collect()
+    fn linked_candidates(&self, word: WordId, links: Vec<(SynsetId, f32)>) -> Result<Vec<Candidate>> {
+        let word = self.home_of(word).map(|language| language.vocabulary.word(word)).transpose()?;
+        let may_be_name = word.is_none_or(|word| word.proper > word.tagged / 10);
+        let candidate = |(synset, p): (SynsetId, f32)| {
+            let relations = self.tables.base()?.relations(synset)?;
+            let is_name = relations.iter().any(|&(relation, _)| relation == Relation::InstanceHypernym);
+            self.candidate(synset, p.ln() + if is_name && !may_be_name { UNLIKELY_NAME } else { 0.0 }, &[])
+        };
+        links.into_iter().map(candidate).collect()
     }
 
     /// `senses` are by part of speech and then by sense number.
@@ -64,8 +73,7 @@ impl Background<'_> {
         // Every candidate has the word itself, so it tells nothing.
         let own = self.glosses.as_ref().map(|glosses| glosses.terms_in(word)).transpose()?.unwrap_or_default();
         let ranked = senses.chunk_by(|a, b| a.pos == b.pos).flat_map(|senses| senses.iter().zip(1..));
-        let prior =
-            |count: u32, rank: u32| knob("pc", 1.1) * (count as f32).ln_1p() - knob("pr", 0.2) * (rank as f32).ln();
+        let prior = |count: u32, rank: u32| 1.2 * (count as f32).ln_1p() - 0.2 * (rank as f32).ln();
         ranked.map(|(sense, rank)| self.candidate(sense.synset, prior(sense.count, rank), &own)).collect()
     }
 
@@ -79,7 +87,7 @@ impl Background<'_> {
             base.relations(synset)?.into_iter().map(|(_, to)| to).take(MOST_RELATED).chain(of_members).collect_vec();
         related.sort_unstable();
         related.dedup();
-        let share = knob("rel", 1.0) * (related.len() as f32).sqrt().recip();
+        let share = (related.len() as f32).sqrt().recip();
         let mut terms = Vec::new();
         for (synset, weight) in related.into_iter().map(|related| (related, share)).chain([(synset, 1.0)]) {
             let stems = glosses.terms_of(synset)?.into_iter().flatten();

@@ -118,7 +118,11 @@ impl<'t> Disambiguator<'t> {
             Some(glosses) => Bag::new(terms, |term, _| Ok(glosses.vector(term)?.length))?,
             None => Bag::default(),
         };
-        let cluster = nearest(&self.classifiers, own);
+        // A word's only cluster says no more than the priors do.
+        let cluster = nearest(
+            &self.classifiers,
+            own.filter(|word| self.classifiers.get(word).is_some_and(Classifier::has_several)),
+        );
         let clues = Clues { bag: &bag, vector: &point.gloss, cluster: cluster.as_ref().map(|(_, gloss)| gloss) };
         let options = &self.options[&key];
         let best =
@@ -167,7 +171,13 @@ impl Background<'_> {
                 options.words.push((lemma.into(), sense.pos, word));
             }
         } else if let Some(language) = self.language {
-            for id in language.vocabulary.find(key)?.words {
+            let mut ids = language.vocabulary.find(key)?.words;
+            // A dictionary may list an inflected form as an entry that leads nowhere.
+            let linked = language.find(key, |word| Ok(!self.links(word, 1)?.is_empty()))?;
+            if linked.iter().all(|&(_, inflected)| inflected) {
+                ids.extend(linked.into_iter().map(|(word, _)| word));
+            }
+            for id in ids {
                 let word = language.vocabulary.word(id)?;
                 for mut candidate in self.candidates(id)? {
                     // The corpus tells how common each part of speech is.
@@ -194,5 +204,5 @@ fn english_cue(previous: &str, pos: Pos) -> f32 {
         "to" | "not" | "you" => 1.5,
         _ => 0.0,
     };
-    if pos == Pos::Verb { clusters::knob("cue", 1.0) * verb_odds } else { 0.0 }
+    if pos == Pos::Verb { verb_odds } else { 0.0 }
 }

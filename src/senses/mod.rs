@@ -14,7 +14,7 @@ pub(crate) use corpus::Passage;
 pub(crate) use disambiguate::{Choice, Disambiguator};
 pub(crate) use induce::Targets;
 
-use crate::clusters::{self, Meaning, Meanings, Point, Settings, TermId, Vector, knob};
+use crate::clusters::{self, Meaning, Meanings, Point, Settings, TermId, Vector};
 use crate::error::{Error, Result};
 use crate::model::{Class, Lang, Rows, WordId};
 use crate::monitor::Monitor;
@@ -28,6 +28,8 @@ use crate::text::{Profile, Reading, is_word, tokens};
 const SPACE_SENTENCES: usize = 100_000;
 /// The most frequent words, which stand for the language as a whole in the gloss space.
 const CENTRE_WORDS: u32 = 3_000;
+/// The most links that place a word in the gloss space.
+const TELLING_LINKS: usize = 6;
 
 /// All that a database can tell about the words of one language.
 pub(crate) struct Background<'t> {
@@ -169,10 +171,10 @@ impl<'t> Background<'t> {
             let stems = glosses.terms_in(self.word(word)?.0)?;
             terms.extend(stems.iter().map(|&term| (term, 1.0 / stems.len() as f32)));
         }
-        for (synset, p) in self.links(word, knob("links", 6.0) as usize)? {
+        for (synset, p) in self.links(word, TELLING_LINKS)? {
             let [lemmas, rest] = glosses.terms_of(synset)?;
-            for (stems, share) in [(lemmas, 1.0), (rest, knob("rest", 0.5))] {
-                let weight = p.powf(knob("pp", 1.0)) * share / stems.len() as f32;
+            for (stems, share) in [(lemmas, 1.0), (rest, 0.5)] {
+                let weight = p * p * share / stems.len() as f32;
                 terms.extend(stems.map(|term| (term, weight)));
             }
         }

@@ -3,13 +3,20 @@
 use itertools::Itertools;
 use nalgebra::DMatrix;
 
-use crate::clusters::knob;
 use crate::clusters::vector::{DIMENSIONS, Vector, add_scaled};
 use crate::clusters::{Context, Meanings, Point};
 
 /// How far the words reach that stand for the target's phrase, and those that count by position.
 const PHRASE_REACH: i32 = 3;
 const COLLOCATION_REACH: i32 = 2;
+
+// What each kind of feature weighs beside the gloss space.
+const CORPUS_WEIGHT: f32 = 0.7;
+const PHRASE_WEIGHT: f32 = 0.2;
+const COLLOCATION_WEIGHT: f32 = 0.4;
+
+/// How much of the contexts' mean is taken out. Taking all would leave a dominant sense with no direction of its own.
+const CENTRING: f32 = 0.7;
 
 /// Cosines, row by row.
 pub(super) struct Kernel {
@@ -23,13 +30,10 @@ impl Kernel {
         let mut features = Vec::with_capacity(len * 4 * DIMENSIONS);
         for (context, point) in contexts.iter().zip(points) {
             let [before, after] = [-1, 1].map(|side| phrase(context, side, meanings));
-            let phrase_weight = knob("wn", 0.2) / (before.dot(&before) + after.dot(&after)).max(1e-12);
-            for (vector, weight) in [
-                (&point.gloss, 1.0),
-                (&point.corpus, knob("wc", 0.7)),
-                (&before, phrase_weight),
-                (&after, phrase_weight),
-            ] {
+            let phrase_weight = PHRASE_WEIGHT / (before.dot(&before) + after.dot(&after)).max(1e-12);
+            for (vector, weight) in
+                [(&point.gloss, 1.0), (&point.corpus, CORPUS_WEIGHT), (&before, phrase_weight), (&after, phrase_weight)]
+            {
                 let scale = f32::sqrt(weight);
                 features.extend(vector.0.map(|x| x * scale));
             }
@@ -61,8 +65,8 @@ impl Kernel {
             shared.map(|users| (weight(users).powi(2), users)).filter(|&(square, _)| square > 0.0).collect_vec();
         let mut scales = vec![0.0; self.len];
         features.iter().for_each(|(square, users)| users.iter().for_each(|&(_, index)| scales[index] += square));
-        let share = knob("wl", 0.4);
-        scales.iter_mut().for_each(|scale| *scale = (share / f32::max(*scale, 1e-12)).sqrt());
+
+        scales.iter_mut().for_each(|scale| *scale = (COLLOCATION_WEIGHT / f32::max(*scale, 1e-12)).sqrt());
         for (square, users) in features {
             for &(_, a) in users {
                 let (row, weight) = (&mut self.cells[a * self.len..][..self.len], square * scales[a]);
@@ -71,14 +75,12 @@ impl Kernel {
         }
     }
 
-    /// Takes most of the contexts' mean out of each, and normalises. Taking all of it would leave
-    /// a dominant sense with no direction of its own.
+    /// Takes most of the contexts' mean out of each, and normalises.
     fn centre(&mut self) {
-        let share = knob("cen", 0.7);
         let mut means = vec![0.0; self.len];
         (0..self.len).for_each(|context| add_scaled(&mut means, 1.0 / self.len as f32, self.row(context)));
         let overall = means.iter().sum::<f32>() / self.len as f32;
-        let shifts = means.iter().map(|mean| share * (mean - share * overall / 2.0)).collect_vec();
+        let shifts = means.iter().map(|mean| CENTRING * (mean - CENTRING * overall / 2.0)).collect_vec();
         let scales = (0..self.len).map(|i| (self.row(i)[i] - 2.0 * shifts[i]).max(1e-6).sqrt().recip()).collect_vec();
         for (i, row) in self.cells.chunks_mut(self.len).enumerate() {
             let (shift, scale) = (shifts[i], scales[i]);

@@ -6,8 +6,10 @@
 use itertools::Itertools;
 
 use super::Evidence;
-use crate::clusters::knob;
 use crate::clusters::{Label, Point, Vector};
+
+/// Lets a common synset win over a rare one that fits about as well.
+const PRIOR_WEIGHT: f32 = 0.02;
 
 /// A topic's contexts in one space.
 struct Spread {
@@ -55,22 +57,26 @@ pub(super) fn scores(points: &[Point], labels: &[Label], topics: usize, evidence
         let fits = evidence
             .candidates
             .iter()
-            .map(|candidate| candidate.vector.dot(&direction) + knob("ap", 0.0) * candidate.prior)
+            .map(|candidate| candidate.vector.dot(&direction) + PRIOR_WEIGHT * candidate.prior)
             .collect_vec();
         let best = fits.iter().position_max_by(|a, b| a.total_cmp(b)).unwrap_or(0);
         Topic { gloss, corpus: Spread::new(members.iter().map(|point| &point.corpus)), fits, best }
     };
     let topics = (0..topics).map(topic).collect_vec();
     let has_glosses = topics.iter().any(|topic| topic.gloss.mean.length() > 0.0);
+    // The corpus space is centred on its text. The more of that is this word's, the more its
+    // contexts lie all around the origin, however alike they are.
+    let trust = ((0.45 - evidence.share) / 0.3).clamp(0.0, 1.0);
+    // Log odds, first fitted by logistic regression to labelled pairs of topics and then rounded and tuned.
     let score = |(a, b): (&Topic, &Topic)| {
         let (gloss, corpus) = (a.gloss.cosine(&b.gloss), a.corpus.cosine(&b.corpus));
-        let trust = ((knob("t1", 0.45) - evidence.share) / knob("tw", 0.3)).clamp(0.0, 1.0);
-        let both = knob("kg", 1.2) * gloss + knob("kc", 4.4) * corpus - knob("kb", 1.35);
-        let alone = knob("og", 3.0) * gloss - knob("ob", 0.7);
-        let spaces = if has_glosses { trust * both + (1.0 - trust) * alone } else { 5.0 * corpus - knob("cb", 1.2) };
-        let synsets =
-            if a.fits.is_empty() { 0.0 } else { knob("kh", 0.5) - knob("ka", 4.0) * a.regret(b).min(b.regret(a)) };
-        spaces + synsets + knob("kn", 40.0) / points.len() as f32
+        let (both, gloss_alone, corpus_alone) =
+            (1.2 * gloss + 4.4 * corpus - 1.35, 3.0 * gloss - 0.7, 5.0 * corpus - 1.2);
+        let spaces = if has_glosses { trust * both + (1.0 - trust) * gloss_alone } else { corpus_alone };
+        let synsets = if a.fits.is_empty() { 0.0 } else { 0.5 - 4.0 * a.regret(b).min(b.regret(a)) };
+        // Among few contexts, chance alone makes topics differ.
+        let caution = 50.0 / points.len() as f32;
+        spaces + synsets + caution
     };
     topics.iter().cartesian_product(&topics).map(score).collect()
 }

@@ -10,11 +10,15 @@ use chain::Centres;
 use itertools::Itertools;
 use kernel::Kernel;
 
-use super::knob;
 use super::{Context, Evidence, Label, Point, Random, renumber};
 
+const RUNS: u8 = 16;
+const MOST_GROUPS: usize = 10;
+/// The mean share of runs that must keep two sets of contexts together for them to be one topic.
+const LEAST_AGREEMENT: f32 = 0.4;
 /// A topic has at least this many contexts, and at least this share of all.
 const SMALLEST_TOPIC: usize = 4;
+const SMALLEST_SHARE: f32 = 0.03;
 
 /// Each context's topic, and each topic's sense.
 pub(super) fn cluster(
@@ -27,8 +31,7 @@ pub(super) fn cluster(
         return (vec![0; contexts.len()], vec![0]);
     }
     let kernel = Kernel::new(contexts, points, evidence.meanings);
-    let mut topics =
-        linkage::link(agreement(&kernel, points, evidence, random), vec![1.0; kernel.len], knob("fine", 0.4));
+    let mut topics = linkage::link(agreement(&kernel, random), vec![1.0; kernel.len], LEAST_AGREEMENT);
     absorb_small(&kernel, &mut topics);
     let sizes = renumber(&mut topics);
     let kinship = kinship::scores(points, &topics, sizes.len(), evidence);
@@ -36,44 +39,26 @@ pub(super) fn cluster(
 }
 
 /// For every two contexts, the share of runs that put them together.
-fn agreement(kernel: &Kernel, points: &[Point], evidence: &Evidence<'_>, random: &mut Random) -> Vec<f32> {
+fn agreement(kernel: &Kernel, random: &mut Random) -> Vec<f32> {
     let n = kernel.len;
-    let clusters =
-        ((knob("kq", 0.4) * (n as f32).sqrt()) as usize).clamp(knob("kmin", 2.0) as usize, knob("k", 10.0) as usize);
-    let runs = knob("runs", 12.0) as usize;
+    let groups = ((0.4 * (n as f32).sqrt()) as usize).clamp(2, MOST_GROUPS);
     let mut together = vec![0u8; n * n];
-    for run in 0..runs {
-        let seeds = rand::seq::index::sample(random, n, clusters);
-        let seeds = Centres::new(kernel, clusters, seeds.into_iter().zip(0..));
+    for _ in 0..RUNS {
+        let seeds = Centres::new(kernel, groups, rand::seq::index::sample(random, n, groups).into_iter().zip(0..));
         let mut labels = (0..n).map(|context| seeds.nearest(context, None)).collect_vec();
-        let mut clusters = clusters;
-        if run < knob("aseed", 0.0) as usize && evidence.candidates.len() > 1 {
-            let mean = super::Vector::sum(points.iter().map(|p| (1.0 / n as f32, &p.gloss)));
-            labels = points
-                .iter()
-                .map(|p| {
-                    evidence
-                        .candidates
-                        .iter()
-                        .map(|c| c.vector.dot(&p.gloss) - c.vector.dot(&mean))
-                        .position_max_by(|a, b| a.total_cmp(b))
-                        .unwrap() as Label
-                })
-                .collect();
-            clusters = evidence.candidates.len();
-        }
-        chain::settle(kernel, clusters, &mut labels);
+        chain::settle(kernel, groups, &mut labels);
+        // Bytes compare many at a time.
         let labels = labels.iter().map(|&label| label as u8).collect_vec();
         for (row, own) in together.chunks_mut(n).zip(&labels) {
             row.iter_mut().zip(&labels).for_each(|(count, other)| *count += u8::from(own == other));
         }
     }
-    together.into_iter().map(|count| f32::from(count) / runs as f32).collect()
+    together.into_iter().map(|count| f32::from(count) / f32::from(RUNS)).collect()
 }
 
 /// Hands the contexts of topics that are too small to the nearest other one.
 fn absorb_small(kernel: &Kernel, topics: &mut [Label]) {
-    let least = SMALLEST_TOPIC.max((knob("mn", 0.03) * topics.len() as f32) as usize);
+    let least = SMALLEST_TOPIC.max((SMALLEST_SHARE * topics.len() as f32) as usize);
     let large = renumber(topics).iter().take_while(|&&size| size >= least).count().max(1);
     let kept = topics.iter().copied().enumerate().filter(|&(_, topic)| (topic as usize) < large);
     let centres = Centres::new(kernel, large, kept);

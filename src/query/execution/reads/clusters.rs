@@ -56,20 +56,6 @@ fn clusters_of<'a>(
     let (word, base) = (language.vocabulary.word(id)?, call.tables().base.as_ref());
     let wants_synset = ["synset", "lemmas", "fit", "new_sense"].into_iter().any(|column| call.uses(column));
     let candidates = if wants_synset { background.candidates(id)? } else { Vec::new() };
-    if crate::clusters::knob("dump", 0.0) > 0.0 {
-        for c in &candidates {
-            eprintln!(
-                "DUMP\t{}\t{}\t{}\t{}\t{}\t{}\t{}",
-                word.spelling,
-                base.unwrap().key(c.synset)?,
-                c.prior,
-                id,
-                sentences,
-                clusters.len(),
-                clusters.iter().map(|k| format!("{}:{}", k.members.len(), k.gloss.unpack().dot(&c.vector))).join(" ")
-            );
-        }
-    }
     let sampled: usize = clusters.iter().map(|cluster| cluster.members.len()).sum();
     for (cluster, number) in clusters.iter().zip(1u32..) {
         let share = cluster.members.len() as f64 / sampled as f64;

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::trials::trials;
 use super::{Call, Flow, Out, Read, Takes, columns, probability};
 use crate::clusters::{Label, Measures, Settings};
 use crate::error::{Error, Result};
@@ -13,8 +14,6 @@ use crate::query::syntax::ast::{Arg, Setting, Source};
 use crate::senses::{Background, Targets, language_of};
 
 const SETTINGS: &[&str] = &["method", "seed", "contexts", "encoding"];
-/// The most combinations of settings in one evaluation.
-const MOST_TRIALS: usize = 1_000;
 
 pub(super) static INDUCE: Read = Read {
     settings: SETTINGS,
@@ -61,7 +60,7 @@ fn evaluate<'a>(call: &Call<'a, '_>, out: &mut Out<'_, 'a>) -> Flow {
         let error = Error::input("the row has no sense").help("give every row its true sense, in a column named sense");
         return Err(error.in_file(call.params.text(against)?).at_line(row.line).into());
     }
-    let trials = trials(call, &background.settings)?;
+    let trials = trials(call, &background.settings, Settings::NAMES, Settings::set)?;
     let targets = Targets::new(background, &rows, call.monitor)?;
     for settings in trials.iter().filter(|_| !rows.is_empty()) {
         let mut results = Vec::new();
@@ -98,23 +97,6 @@ fn clustering_settings(call: &Call<'_, '_>) -> Vec<Setting> {
         .filter(|setting| Settings::NAMES.contains(&setting.name.as_str()))
         .cloned()
         .collect()
-}
-
-/// Every combination of the values that `WITH` lists.
-fn trials(call: &Call<'_, '_>, defaults: &Settings) -> Result<Vec<Settings>> {
-    let mut trials = vec![defaults.clone()];
-    for Setting { name, values } in clustering_settings(call) {
-        if trials.len() * values.len() > MOST_TRIALS {
-            return Err(Error::statement(format!("these settings make more than {MOST_TRIALS} combinations"))
-                .help("list fewer values")
-                .at(name.span()));
-        }
-        let vary = |(mut trial, value): (Settings, &Arg)| {
-            trial.set(&name, &call.params.text(value)?).map(|()| trial).map_err(|error| error.at(value.span()))
-        };
-        trials = trials.into_iter().cartesian_product(&values).map(vary).try_collect()?;
-    }
-    Ok(trials)
 }
 
 /// Opens the file that a read names, with those of its settings that are about files.
