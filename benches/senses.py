@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Print the table of docs/senses.md: each clustering method on each labelled file, as the mean of five seeds.
 
-    benches/senses.py target/release/vazhe "$VAZHE_DATA"
+benches/senses.py target/release/vazhe "$VAZHE_DATA"
 """
 
 import argparse
@@ -19,7 +19,9 @@ def write_fresh_pseudowords(data: Path, path: Path) -> None:
     """Merge twenty pairs of nouns, drawn at random from those that 50 to 150 lines of the raw Persian text hold."""
     sentences = [line.split() for line in (data / "fa/raw.txt").read_text("utf-8").splitlines()]
     frequency = Counter(word for sentence in sentences for word in set(sentence))
-    rows = [line.split("\t") for file in (data / "fa/corpus").iterdir() for line in file.read_text("utf-8").splitlines()]
+    rows = [
+        line.split("\t") for file in (data / "fa/corpus").iterdir() for line in file.read_text("utf-8").splitlines()
+    ]
     tokens = [row for row in rows if len(row) == 10]
     uses = Counter(row[1] for row in tokens)
     as_noun = Counter(row[1] for row in tokens if row[3] == "NOUN" and row[1] == row[2])

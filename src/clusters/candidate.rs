@@ -45,6 +45,8 @@ pub(crate) struct Candidate {
 pub(crate) struct Clues<'a> {
     pub bag: &'a Bag,
     pub vector: &'a Vector,
+    /// The share of the context that the gloss space knows. The fewer words speak, the less they count.
+    pub coverage: f32,
     /// The gloss direction of the cluster that it falls in, which speaks for all that cluster's contexts.
     pub cluster: Option<&'a Vector>,
 }
@@ -66,7 +68,7 @@ pub(crate) fn likeliest(
     let score = |(index, candidate): (usize, &Candidate)| {
         let cluster = clues.cluster.map_or(0.0, |cluster| cluster.dot(&candidate.vector));
         let context = TOPIC * clues.vector.dot(&candidate.vector) + OVERLAP * clues.bag.cosine(&candidate.bag).sqrt();
-        candidate.prior + bonus(index) + context + CLUSTER * cluster
+        candidate.prior + bonus(index) + clues.coverage * context + CLUSTER * cluster
     };
     let scores: Vec<f32> = candidates.iter().enumerate().map(score).collect();
     let (best, top) = scores.iter().enumerate().min_by(|a, b| b.1.total_cmp(a.1))?;

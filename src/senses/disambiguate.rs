@@ -111,7 +111,11 @@ impl<'t> Disambiguator<'t> {
             classifiers.get(&word?)?.nearest(&point).map(|(label, gloss)| (label, gloss.clone()))
         };
         let weighted = context.weighted().filter_map(|(word, weight)| Some((self.terms.get(&word)?, weight)));
+        let weighted = weighted.collect_vec();
+        let known: f32 = weighted.iter().filter(|(terms, _)| !terms.is_empty()).map(|(_, weight)| weight).sum();
+        let coverage = known / weighted.iter().map(|(_, weight)| weight).sum::<f32>().max(1e-6);
         let terms = weighted
+            .into_iter()
             .flat_map(|(terms, weight)| terms.iter().map(move |&(term, share)| (term, weight * share)))
             .collect();
         let bag = match &self.background.glosses {
@@ -123,7 +127,8 @@ impl<'t> Disambiguator<'t> {
             &self.classifiers,
             own.filter(|word| self.classifiers.get(word).is_some_and(Classifier::has_several)),
         );
-        let clues = Clues { bag: &bag, vector: &point.gloss, cluster: cluster.as_ref().map(|(_, gloss)| gloss) };
+        let clues =
+            Clues { bag: &bag, vector: &point.gloss, coverage, cluster: cluster.as_ref().map(|(_, gloss)| gloss) };
         let options = &self.options[&key];
         let best =
             clusters::likeliest(&options.candidates, &clues, |index| english_cue(previous, options.words[index].1));

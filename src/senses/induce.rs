@@ -18,14 +18,16 @@ use crate::text::{LONGEST_SENTENCE, is_word};
 /// The most sentences of the stored corpus that join the file's in learning the corpus space.
 const BACKGROUND_SENTENCES: usize = 20_000;
 
+/// A row's target: its place in the sentence, and the hash of its form.
+type Mark = (usize, u32);
+
 /// A file's contexts, analysed and grouped by target, ready for any method.
 pub(crate) struct Targets {
     /// Each target's rows, in the order in which the targets first appear.
     pub rows: Rows<u32>,
     candidates: Vec<Vec<Candidate>>,
     sentences: Rows<WordId>,
-    /// For each row, the target's place and form.
-    marks: Vec<(usize, u32)>,
+    marks: Vec<Mark>,
     meanings: Meanings,
     /// The number of sentences that the corpus space was learned from.
     learned_from: usize,
@@ -140,7 +142,7 @@ impl Targets {
 
 impl Background<'_> {
     /// Each row's words, and its target's place and form. A very long sentence is cut to the part around the target.
-    fn analyse_rows(&mut self, rows: &[ContextRow]) -> Result<(Rows<WordId>, Vec<(usize, u32)>)> {
+    fn analyse_rows(&mut self, rows: &[ContextRow]) -> Result<(Rows<WordId>, Vec<Mark>)> {
         let (mut forms, mut numbers) = (Vec::new(), FxHashMap::<&str, u32>::default());
         let (mut sentences, mut places) = (Rows::default(), Vec::new());
         for row in rows {
