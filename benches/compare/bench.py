@@ -108,6 +108,11 @@ class Bench:
     def vazhe(self, db: Path, script: str, *options: str) -> Run:
         return process(self.programs["vazhe"], db, script, *options)
 
+    def seconds(self, db: Path, script: str) -> float:
+        """The time of a command too short to measure through another program."""
+        command: list[str | Path] = [self.programs["vazhe"], db, script]
+        return best(lambda: subprocess.run(command, capture_output=True, check=True), times=1)[0]
+
     def engine(self, *args: str | Path, threads: int = 0) -> Any:
         return json.loads(process("env", f"RAYON_NUM_THREADS={threads}", self.programs["engine"], *args).stdout)
 

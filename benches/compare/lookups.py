@@ -72,9 +72,9 @@ def from_rust(bench: Bench, words: Sequence[str]) -> None:
 
 def from_python(bench: Bench, words: Sequence[str]) -> None:
     folder = shutil.copytree(
-        bench.data / "wordnet/pwn30", bench.fresh("nltk") / "wordnet", copy_function=shutil.copyfile
+        bench.data / "wordnet/pwn30", bench.fresh("nltk") / "corpora/wordnet", copy_function=shutil.copyfile
     )
-    nltk.data.path.insert(0, str(folder.parent))
+    nltk.data.path.insert(0, str(folder.parents[1]))
     warnings.simplefilter("ignore")
     wordnet, db = WordNetCorpusReader(str(folder), None), vazhe.open(bench.english)
 

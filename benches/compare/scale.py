@@ -47,7 +47,7 @@ def small_writes(bench: Bench) -> None:
     databases = demo(bench), largest(bench)
     for work, script in [("Open and answer", 'SENSES "شیر" LIMIT 1'), ("One `ACCEPT`", '{} "شیر" AS lion.n.01')]:
         scripts = [script.format(verdict) for verdict in ("REJECT", "ACCEPT") * 10]
-        row(work, *(duration(statistics.median(bench.vazhe(db, one).seconds for one in scripts)) for db in databases))
+        row(work, *(duration(statistics.median(bench.seconds(db, one) for one in scripts)) for db in databases))
 
     tokens = bench.tokens // 10
     grown, fresh = shutil.copytree(bench.work / f"fa-{tokens}.db", bench.fresh("grown.db")), bench.fresh("both.db")

@@ -67,7 +67,7 @@ def run(bench: Bench) -> None:
     for db in (scale.demo(bench), scale.largest(bench)):
         handle = vazhe.open(db)
         with explorer(bench, db) as ask:
-            columns.append([best(partial(bench.vazhe, db, read))[0] for read in READS])
+            columns.append([min(bench.seconds(db, read) for _ in range(3)) for read in READS])
             columns.append(bench.engine("reads", db, *READS))
             columns.append([best(partial(handle.query, read))[0] for read in READS])
             columns.append([best(partial(ask, read))[0] for read in READS])
