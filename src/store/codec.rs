@@ -8,6 +8,9 @@ use crate::error::{Error, Result};
 /// Far above any real record; it bounds what a corrupt length can make the decoder allocate.
 const RECORD_LIMIT: usize = 1 << 30;
 
+/// Packed records are kept twice, in sled and in a snapshot, so they repay a little more effort.
+const PACK_LEVEL: i32 = 3;
+
 const CONFIG: Configuration<LittleEndian, Varint, Limit<RECORD_LIMIT>> = bincode::config::standard().with_limit();
 
 pub(crate) fn encode_into(record: &impl Serialize, bytes: &mut Vec<u8>) -> Result<()> {
@@ -40,15 +43,15 @@ pub(crate) struct Packed {
 
 pub(crate) fn pack(record: &impl Serialize) -> Result<Packed> {
     let plain = encode(record)?;
-    Ok(Packed { bytes: compress(&plain)?, digest: xxhash_rust::xxh3::xxh3_128(&plain) })
+    Ok(Packed { bytes: compress(&plain, PACK_LEVEL)?, digest: xxhash_rust::xxh3::xxh3_128(&plain) })
 }
 
 pub(crate) fn unpack<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     decode(&decompress(bytes)?)
 }
 
-pub(super) fn compress(plain: &[u8]) -> Result<Vec<u8>> {
-    let mut bytes = zstd::bulk::compress(plain, 1).map_err(|cause| unencodable(&cause))?;
+pub(super) fn compress(plain: &[u8], level: i32) -> Result<Vec<u8>> {
+    let mut bytes = zstd::bulk::compress(plain, level).map_err(|cause| unencodable(&cause))?;
     bytes.shrink_to_fit();
     Ok(bytes)
 }

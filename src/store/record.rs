@@ -20,6 +20,8 @@ use crate::model::Text;
 const CACHE_BYTES: u64 = 16 << 20;
 /// Blocks are gathered into values of about this size, since sled loads large values far faster.
 const RUN_BYTES: usize = 2 << 20;
+/// zstd's quickest ordinary level: every build waits for it.
+const RUN_LEVEL: i32 = 1;
 /// After ten inserts sled rewrites a leaf and keeps the old copy, which would double the folder.
 const RUNS_PER_TREE: u32 = 8;
 /// sled panics if the sync that it makes on closing fails, and makes none for a temporary database.
@@ -94,7 +96,7 @@ impl Record {
 
     fn end_run(&mut self) -> Result<()> {
         if !self.run.is_empty() {
-            let value = codec::compress(&self.run)?;
+            let value = codec::compress(&self.run, RUN_LEVEL)?;
             let tree = self.db.open_tree((self.runs / RUNS_PER_TREE).to_be_bytes());
             tree.and_then(|tree| tree.insert(self.runs.to_be_bytes(), value))
                 .map_err(|cause| failure(&self.path, cause))?;
