@@ -65,7 +65,8 @@ fn its_sled_records_give_them_too() {
     let db = unpack();
     let twinned = db.snapshots().into_iter().filter(|snapshot| snapshot.with_extension("sled").exists());
     twinned.for_each(|snapshot| fs::remove_file(snapshot).unwrap());
-    db.execute("REPAIR").expect(ADVICE);
+    let repaired = db.run("REPAIR");
+    assert!(repaired.status.success() && !repaired.stderr.contains("rebuilt"), "{ADVICE}: {repaired:?}");
     assert_recorded_answers(&db);
 }
 

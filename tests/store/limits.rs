@@ -254,14 +254,14 @@ fn wordnets_past_a_limit_are_refused() {
     refuses(wordnet(&db, one_word_each(MANY), MANY, |n| Vec::from_iter(n.checked_sub(1))), "more than 500 levels");
     refuses(wordnet(&db, one_word_each(MANY), MANY, under_the_rest), "more than 5000");
     refuses(wordnet(&db, (0..MANY).map(|n| (word(0), n)), MANY, |_| Vec::new()), "more than 5000 senses");
-    refuses(wordnet(&db, (0..MANY).map(|n| (word(n), 0)), 1, |_| Vec::new()), "more than 65535 members");
+    refuses(wordnet(&db, (0..MANY).map(|n| (word(n), 0)), 1, |_| Vec::new()), "more than 5000 members");
 }
 
 #[test]
 #[ignore = "needs a release build"]
 fn a_synset_may_have_very_many_members() {
     let db = Db::missing();
-    try_wordnet(&db, wordnet(&db, (0..65_535).map(|n| (word(n), 0)).chain([(word(1), 1)]), 2, |n| vec![0; n]));
+    try_wordnet(&db, wordnet(&db, (0..5000).map(|n| (word(n), 0)).chain([(word(1), 1)]), 2, |n| vec![0; n]));
 }
 
 #[test]

@@ -115,6 +115,8 @@ fn placed_senses<'a>(
     synset_ids: &FxHashMap<&str, SynsetId>,
     report: &mut Report,
 ) -> Result<Rows<Placed<'a>>> {
+    // WordNet's largest synset has 28. The work for each member grows with their number.
+    const MAX_MEMBERS: usize = 5_000;
     let mut senses = Vec::new();
     for (file, listed) in parts.iter().flat_map(|part| std::iter::repeat(&part.header.file).zip(&part.entries)) {
         let entry = entries.declared(listed);
@@ -135,8 +137,8 @@ fn placed_senses<'a>(
     for ((_, synset), id) in synsets.iter().zip(0..) {
         let members;
         (members, rest) = rest.split_at(rest.iter().take_while(|pair| pair.0 == id).count());
-        if members.len() > usize::from(u16::MAX) {
-            return Err(Error::input(format!("the synset {} has more than {} members", synset.id, u16::MAX))
+        if members.len() > MAX_MEMBERS {
+            return Err(Error::input(format!("the synset {} has more than {MAX_MEMBERS} members", synset.id))
                 .in_file(&parts[0].header.file)
                 .help("check that each sense names its own synset"));
         }
