@@ -35,20 +35,20 @@ const TAGGED: &[&str] = &["corpus"];
 /// The first of each language is the one that is measured.
 const RECIPES: [Recipe; 10] = [
     Recipe { lang: "fa", dictionaries: TABLE, corpora: TAGGED, batches: (14, 0) },
-    Recipe { lang: "fi", dictionaries: TABLE, corpora: TAGGED, batches: (2, 32) },
-    Recipe { lang: "pt", dictionaries: TABLE, corpora: TAGGED, batches: (2, 32) },
+    Recipe { lang: "fi", dictionaries: TABLE, corpora: TAGGED, batches: (1, 48) },
+    Recipe { lang: "pt", dictionaries: TABLE, corpora: TAGGED, batches: (1, 48) },
     Recipe {
         lang: "fa",
         dictionaries: &["dictionary.tsv", "wiktionary.tsv"],
         corpora: &["corpus", "raw.txt"],
-        batches: (12, 0),
+        batches: (14, 0),
     },
     Recipe { lang: "fa", dictionaries: TABLE, corpora: &[], batches: (6, 0) },
-    Recipe { lang: "fa", dictionaries: &["wiktionary.tsv"], corpora: &[], batches: (2, 0) },
-    Recipe { lang: "fi", dictionaries: &["freedict"], corpora: TAGGED, batches: (1, 16) },
-    Recipe { lang: "fi", dictionaries: TABLE, corpora: &[], batches: (1, 16) },
-    Recipe { lang: "pt", dictionaries: &["freedict"], corpora: TAGGED, batches: (1, 16) },
-    Recipe { lang: "pt", dictionaries: TABLE, corpora: &[], batches: (1, 16) },
+    Recipe { lang: "fa", dictionaries: &["wiktionary.tsv"], corpora: TAGGED, batches: (6, 0) },
+    Recipe { lang: "fi", dictionaries: &["freedict"], corpora: TAGGED, batches: (1, 24) },
+    Recipe { lang: "fi", dictionaries: TABLE, corpora: &[], batches: (1, 24) },
+    Recipe { lang: "pt", dictionaries: &["freedict"], corpora: TAGGED, batches: (1, 24) },
+    Recipe { lang: "pt", dictionaries: TABLE, corpora: &[], batches: (1, 24) },
 ];
 
 pub(super) struct Shelf {

@@ -116,14 +116,15 @@ features! {
         LemmaCount: 1.0..1000.0,
     }
     Dictionary {
+        /// Independent dictionaries that give a naming translation, beyond the first.
         Votes: 1.0..3.0,
         VoteShare: 1.0..1.0,
         /// Dictionaries that have the word and the best translation, but not together.
         Dissent: 1.0..3.0,
-        /// Dictionaries that have the word, beyond the first.
+        /// Independent dictionaries that have the word, beyond the first.
         Listings: 1.0..3.0,
-        Earliness: 0.3..1.0,
-        ReverseEarliness: 0.3..1.0,
+        Earliness: 3.0..1.0,
+        ReverseEarliness: 3.0..1.0,
         /// Other words of the best translation.
         FanOut: 1.0..60.0,
         /// This word's share of them.

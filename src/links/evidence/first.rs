@@ -201,7 +201,7 @@ impl<'a> Entry<'a> {
         self.strengths.clear();
         (self.dictionaries, self.groups) = (0, [0; GROUPS]);
         for pair in self.pairs {
-            let earliness = (pair.earliness * pair.reverse_earliness).sqrt();
+            let earliness = (0.5 + pair.earliness) * (0.5 + pair.reverse_earliness);
             self.strengths.push(pair.votes() * earliness * (1.0 + self.echoes.backing(pair)));
             self.dictionaries |= pair.dictionaries;
             bits(pair.groups).for_each(|group| self.groups[group] += 1);
@@ -217,7 +217,7 @@ impl<'a> Entry<'a> {
         values.set(TranslationsSo, in_pos / translations);
         values.set(Candidates, routes.chunk_by(same_synset).count() as f32 - 1.0);
         values.set(Groups, self.groups.iter().filter(|&&size| size > 0).count() as f32);
-        values.set(Listings, self.dictionaries.count_ones() as f32 - 1.0);
+        values.set(Listings, self.pairs.iter().fold(0u32, |all, pair| all | pair.voices).count_ones() as f32 - 1.0);
     }
 
     /// The translations that name one synset, taken together.
@@ -235,7 +235,7 @@ impl<'a> Entry<'a> {
             values.raise(LemmaSo, sense.pos_share);
             values.add(Strength, self.strengths[route.pair]);
             values.raise(Votes, pair.votes() - 1.0);
-            values.raise(VoteShare, pair.votes() / self.dictionaries.count_ones() as f32);
+            values.raise(VoteShare, pair.dictionaries.count_ones() as f32 / self.dictionaries.count_ones() as f32);
             values.raise(Earliness, pair.earliness);
             values.raise(ReverseEarliness, pair.reverse_earliness);
             for group in bits(pair.groups) {

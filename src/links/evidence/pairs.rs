@@ -30,11 +30,13 @@ const WIDEST_BRIDGE: usize = 200;
 pub(super) struct Pair {
     pub lemma: LemmaId,
     pub dictionaries: Dictionaries,
+    /// The same without copies.
+    pub voices: Dictionaries,
     /// A bit for each of the headword's sense groups that holds it.
     pub groups: u32,
     /// A bit for each [`Tag`] that it is listed under.
     pub tags: u8,
-    /// 1 for the headword's first translation, ½ for its second, and so on.
+    /// How early it stands among the headword's translations, from 0 to 1.
     pub earliness: f32,
     /// The same for the headword among the English word's translations.
     pub reverse_earliness: f32,
@@ -44,7 +46,7 @@ pub(super) struct Pair {
 
 impl Pair {
     pub fn votes(&self) -> f32 {
-        self.dictionaries.count_ones() as f32
+        self.voices.count_ones() as f32
     }
 
     pub fn is_listed_as(&self, tag: Tag) -> bool {
@@ -82,7 +84,7 @@ impl Pairs {
         let mut listings = vec![0u32; lemmas];
         for translation in translations.items() {
             if let Some(lemma) = translation.lemma {
-                knowing[lemma as usize] |= voices[slot(translation)];
+                knowing[lemma as usize] |= 1 << slot(translation);
                 listings[lemma as usize] += 1;
             }
         }
@@ -92,7 +94,8 @@ impl Pairs {
             groups.clear();
             for (translation, index) in translations[headword].iter().zip(translations.range(headword)) {
                 let Some(pair) = translation.lemma.map(|lemma| merged.entry(lemma)) else { continue };
-                pair.dictionaries |= voices[slot(translation)];
+                pair.dictionaries |= 1 << slot(translation);
+                pair.voices |= voices[slot(translation)];
                 pair.tags |= translation.tag.map_or(0, |tag| 1 << tag as u8);
                 pair.earliness = pair.earliness.max(places.forward[index]);
                 pair.reverse_earliness = pair.reverse_earliness.max(places.reverse[index]);

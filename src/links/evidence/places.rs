@@ -4,10 +4,10 @@ use super::pairs::Headword;
 use crate::links::numeric::ratio;
 use crate::model::{Rows, Translation};
 
-/// What stands for a place in a list whose order means nothing.
-const UNKNOWN: f32 = 0.6;
+/// The place of an only item, and of any in a list whose order means nothing.
+const UNKNOWN: f32 = 0.5;
 
-/// 1 for the first of a list, ½ for the second, and so on. Both follow the translations' items.
+/// Near 1 for the first of a long list, near 0 for its last. Both follow the translations' items.
 pub(super) struct Places {
     /// Among the headword's translations.
     pub forward: Vec<f32>,
@@ -70,7 +70,9 @@ fn earliness(lists: &Rows<Listed<'_>>, translations: &[Translation]) -> Vec<f32>
                 habit.together += u32::from(step[1].entry - step[0].entry <= 3);
                 habit.ascending += u32::from(step[0].text <= step[1].text);
             }
-            same.iter().zip(1..).for_each(|(listed, place)| earliness[listed.index] = 1.0 / place as f32);
+            for (place, listed) in same.iter().enumerate() {
+                earliness[listed.index] = 1.0 - (place as f32 + 0.5) / same.len() as f32;
+            }
         }
     }
     for (earliness, translation) in earliness.iter_mut().zip(translations) {

@@ -8,7 +8,7 @@ use crate::links::{Labels, Settings};
 use crate::monitor::Monitor;
 
 /// The pull on a wordnet's own correction is strong, so that it teaches order as much as readers do.
-const SCHEDULE: Schedule = Schedule { steps: 3000, rate: 0.01, pull: 2e-3, bias_pull: 0.3 };
+const SCHEDULE: Schedule = Schedule { steps: 4000, rate: 0.01, pull: 2e-3, bias_pull: 0.3 };
 
 /// One language, built from one choice of sources, with its labels.
 pub(crate) struct Course<'a> {

@@ -17,7 +17,7 @@ use crate::monitor::Monitor;
 /// The cap on a word's occurrences unless one is set. It is halved until the sums number at most
 /// [`MOST_SUMS`].
 const USUAL_CAP: usize = 256;
-const MOST_SUMS: usize = 1 << 28;
+const MOST_SUMS: usize = 1 << 26;
 
 /// Far above what any real dictionary gives.
 const MOST_TERMS: usize = 200_000_000;
