@@ -19,7 +19,8 @@ fn precision_counts_the_judged_links_among_the_top() {
 fn a_wordnet_judges_all_the_links_of_its_own_words() {
     let bench = Bench::after(DICTIONARY);
     bench.write("gold.tab", "02129165-n\tfas:lemma\tشیر\n07844042-n\tfas:lemma\tشیر\n");
-    let found: Vec<(f64, u32)> = bench.rows(r#"EVALUATE LINKS AGAINST "{here}/gold.tab" WITH top = 9999 SELECT judged, correct"#);
+    let found: Vec<(f64, u32)> =
+        bench.rows(r#"EVALUATE LINKS AGAINST "{here}/gold.tab" WITH top = 9999 SELECT judged, correct"#);
     assert_eq!(found, [(bench.number(r#"SENSES "شیر" SELECT count"#), 2)]);
 }
 

@@ -68,7 +68,10 @@ fn the_next_build_carries_judgments_over_to_other_words() {
     let bench = Bench::after(DICTIONARY);
     let (taught, mean) = taught_and_rest(&bench);
     let before = mean(&bench, "n") - mean(&bench, "v");
-    bench.write_judgments("no-verbs.tsv", taught.into_iter().map(|(word, synset, ..)| (word, synset.clone(), synset.ends_with('n'))));
+    bench.write_judgments(
+        "no-verbs.tsv",
+        taught.into_iter().map(|(word, synset, ..)| (word, synset.clone(), synset.ends_with('n'))),
+    );
     bench.run(r#"INGEST JUDGMENTS "{here}/no-verbs.tsv" LANG fa; BUILD LINKS"#).unwrap();
     assert!(bench.told("judgments)"));
     assert!(mean(&bench, "n") - mean(&bench, "v") > before + 0.03);
@@ -91,7 +94,10 @@ fn a_curated_wordnet_teaches_and_an_automatic_one_does_not() {
         let (taught, mean) = taught_and_rest(&bench);
         let before = mean(&bench, "n");
         let likely = taught.iter().filter(|link| link.2 > 0.8);
-        bench.write("fa.tab", likely.map(|(word, synset, ..)| format!("{synset}\tfas:lemma\t{word}\n")).collect::<String>());
+        bench.write(
+            "fa.tab",
+            likely.map(|(word, synset, ..)| format!("{synset}\tfas:lemma\t{word}\n")).collect::<String>(),
+        );
         bench.run(&format!(r#"INGEST WORDNET "{{here}}/fa.tab" {option}"#)).unwrap();
         assert_eq!(bench.told("curated links"), teaches);
         assert_eq!(mean(&bench, "n") != before, teaches);

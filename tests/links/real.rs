@@ -14,10 +14,12 @@ fn built(lang: &str, more: &str) -> Bench {
 
 /// Precision at 10,000 over the data's fixed vocabulary, worked out without `EVALUATE`.
 fn precision_against_gold(bench: &Bench, lang: &str) -> f64 {
-    let read = |name| std::fs::read_to_string(format!("{}/{lang}/{name}", std::env::var("VAZHE_DATA").unwrap())).unwrap();
+    let read =
+        |name| std::fs::read_to_string(format!("{}/{lang}/{name}", std::env::var("VAZHE_DATA").unwrap())).unwrap();
     let fold = |word: &str| word.to_lowercase().replace([' ', '_'], "");
     let (words, gold) = (read("words.tsv"), read("gold.tab"));
-    let words: HashSet<_> = words.lines().filter_map(|line| line.split_once('\t')).map(|(word, pos)| (fold(word), pos)).collect();
+    let words: HashSet<_> =
+        words.lines().filter_map(|line| line.split_once('\t')).map(|(word, pos)| (fold(word), pos)).collect();
     let gold: HashSet<_> = (gold.lines().map(|line| line.split('\t').collect::<Vec<_>>()))
         .filter(|cells| cells.len() > 2 && cells[1].ends_with("lemma"))
         .map(|cells| (fold(cells[2]), cells[0].replace("-s", "-a")))

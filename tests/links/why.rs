@@ -17,7 +17,8 @@ fn the_effects_add_up_to_the_log_odds_of_p() {
 #[test]
 fn the_details_name_the_facts() {
     let bench = Bench::after(DICTIONARY);
-    let detail = |kind: &str| bench.rows::<(String,)>(&format!("{LION} WHERE evidence = '{kind}' SELECT detail")).remove(0).0;
+    let detail =
+        |kind: &str| bench.rows::<(String,)>(&format!("{LION} WHERE evidence = '{kind}' SELECT detail")).remove(0).0;
     assert!(detail("translations").starts_with(r#"translated as "lion": 1 of its"#));
     assert!(detail("sense order").starts_with(r#"sense 1 of 4 of "lion""#));
     assert_eq!(detail("dictionary entry"), "given by dictionary.tsv");
@@ -31,7 +32,9 @@ fn whatever_overrides_the_estimate_comes_first() {
     bench.run("BUILD LINKS WITH method = gibbs").unwrap();
     assert_eq!(first().0, "method");
     bench.write("automatic.tab", "02129165-n\tfas:lemma\tشیر\n");
-    bench.run(r#"INGEST WORDNET "{here}/automatic.tab" WITH confidence = 0.98; BUILD LINKS WITH method = ranked"#).unwrap();
+    bench
+        .run(r#"INGEST WORDNET "{here}/automatic.tab" WITH confidence = 0.98; BUILD LINKS WITH method = ranked"#)
+        .unwrap();
     assert_eq!(first(), ("wordnet".into(), 0.98));
     bench.run(r#"REJECT "شیر" AS lion.n.01"#).unwrap();
     assert_eq!(first(), ("judgment".into(), 0.0));

@@ -123,6 +123,8 @@ features! {
         Dissent: 1.0..3.0,
         /// Independent dictionaries that have the word, beyond the first.
         Listings: 1.0..3.0,
+        /// The prior of the sense, where several dictionaries give the translation.
+        VouchedPrior: 1.0..1.0,
         Earliness: 3.0..1.0,
         ReverseEarliness: 3.0..1.0,
         /// Other words of the best translation.
@@ -245,16 +247,20 @@ features! {
         ThetaLift: 0.5..8.0,
     }
     Competition {
-        /// The other links of the synset, the word, the translation and the sense group.
+        /// The other links of the synset, the translation and the sense group. Those of the whole word
+        /// are no rivals, or a homonym would lose its minor meanings.
         SynsetWords: 1.0..100.0,
         SynsetBest: 0.3..1.0,
         SynsetMass: 0.3..15.0,
         SynsetMean: 0.1..1.0,
-        WordBest: 0.3..1.0,
-        WordMass: 0.3..15.0,
         OtherPosBest: 0.3..1.0,
         TranslationBest: 0.3..1.0,
         TranslationMass: 0.3..6.0,
+        /// How near the link comes to being the best sense of a translation, of one that several
+        /// dictionaries give, and of a sense group.
+        Lead: 3.0..1.0,
+        VouchedLead: 3.0..1.0,
+        GroupLead: 3.0..1.0,
         /// How much of a translation's senses, as other words take them up, is this one.
         Uptake: 0.1..1.0,
         GroupUnexplained: 0.3..1.0,

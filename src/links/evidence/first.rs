@@ -236,6 +236,7 @@ impl<'a> Entry<'a> {
             values.add(Strength, self.strengths[route.pair]);
             values.raise(Votes, pair.votes() - 1.0);
             values.raise(VoteShare, pair.dictionaries.count_ones() as f32 / self.dictionaries.count_ones() as f32);
+            values.raise(VouchedPrior, if pair.votes() > 1.0 { sense.prior } else { 0.0 });
             values.raise(Earliness, pair.earliness);
             values.raise(ReverseEarliness, pair.reverse_earliness);
             for group in bits(pair.groups) {

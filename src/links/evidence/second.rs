@@ -1,6 +1,7 @@
 //! The second pass: what a first opinion of all the other links says about this one.
 //!
-//! A link's own first `p` is kept out, so that each kind of evidence keeps its own credit.
+//! A link's own first `p` counts only against its rivals', so that each kind of evidence keeps its
+//! own credit.
 
 use smallvec::SmallVec;
 
@@ -52,6 +53,12 @@ impl Tally {
         self.best = self.best.max(p);
         self.mass += p;
         self.count += 1.0;
+    }
+
+    /// 1 for the best, and soon falling for the others.
+    fn lead(&self, p: f32) -> f32 {
+        let share = ratio(p, self.best);
+        share * share * share
     }
 
     fn best_but(&self, p: f32) -> f32 {
@@ -214,7 +221,7 @@ impl Evidence<'_> {
         }
     }
 
-    /// The links that share this one's synset, word, translation or sense group.
+    /// The links that share this one's synset, translation or sense group.
     fn describe_rivals(
         &self,
         opinion: &Opinion<'_>,
@@ -225,12 +232,10 @@ impl Evidence<'_> {
         values: &mut Values,
     ) {
         let (pairs, sense) = (&self.pairs.of_headword[headword], routes[0].sense);
-        let (synset, word) = (opinion.synsets[sense.synset as usize], own.by_pos[sense.pos as usize]);
+        let synset = opinion.synsets[sense.synset as usize];
         values.set(SynsetBest, synset.best_but(p));
         values.set(SynsetMass, synset.mass - p);
         values.set(SynsetMean, ratio(synset.mass - p, synset.count - 1.0));
-        values.set(WordBest, word.best_but(p));
-        values.set(WordMass, word.mass - p);
         for other in Pos::ALL.into_iter().filter(|&other| other != sense.pos) {
             values.raise(OtherPosBest, own.by_pos[other as usize].best);
         }
@@ -240,7 +245,11 @@ impl Evidence<'_> {
         values.set(TranslationMass, tallies.fold(f32::MAX, |least, tally| (tally.mass - p).min(least)));
         groups_of(routes, pairs)
             .for_each(|group| values.raise(GroupUnexplained, 1.0 - own.by_group[group].best_but(p)));
+        groups_of(routes, pairs).for_each(|group| values.raise(GroupLead, own.by_group[group].lead(p)));
         for route in routes {
+            let lead = own.by_pair[route.pair].lead(p);
+            values.raise(Lead, lead);
+            values.raise(VouchedLead, if pairs[route.pair].votes() > 1.0 { lead } else { 0.0 });
             let taken_up = opinion.lemmas[pairs[route.pair].lemma as usize] - own.by_pair[route.pair].mass;
             values.raise(Uptake, (synset.mass - p) / (taken_up.max(0.0) + 0.3));
         }
