@@ -33,7 +33,7 @@ const TABLE: &[&str] = &["dictionary.tsv"];
 const TAGGED: &[&str] = &["corpus"];
 
 /// The first of each language is the one that is measured.
-const RECIPES: [Recipe; 10] = [
+const RECIPES: [Recipe; 11] = [
     Recipe { lang: "fa", dictionaries: TABLE, corpora: TAGGED, batches: (14, 0) },
     Recipe { lang: "fi", dictionaries: TABLE, corpora: TAGGED, batches: (1, 48) },
     Recipe { lang: "pt", dictionaries: TABLE, corpora: TAGGED, batches: (1, 48) },
@@ -44,7 +44,8 @@ const RECIPES: [Recipe; 10] = [
         batches: (14, 0),
     },
     Recipe { lang: "fa", dictionaries: TABLE, corpora: &[], batches: (6, 0) },
-    Recipe { lang: "fa", dictionaries: &["wiktionary.tsv"], corpora: TAGGED, batches: (6, 0) },
+    Recipe { lang: "fa", dictionaries: &["wiktionary.tsv"], corpora: TAGGED, batches: (4, 0) },
+    Recipe { lang: "fa", dictionaries: &["wiktionary.tsv"], corpora: &[], batches: (4, 0) },
     Recipe { lang: "fi", dictionaries: &["freedict"], corpora: TAGGED, batches: (1, 24) },
     Recipe { lang: "fi", dictionaries: TABLE, corpora: &[], batches: (1, 24) },
     Recipe { lang: "pt", dictionaries: &["freedict"], corpora: TAGGED, batches: (1, 24) },

@@ -9,7 +9,7 @@ const UNKNOWN: f32 = 0.5;
 
 /// Near 1 for the first of a long list, near 0 for its last. Both follow the translations' items.
 pub(super) struct Places {
-    /// Among the headword's translations.
+    /// Among the headword's translations, or those of its sense group: a later sense is no less real.
     pub forward: Vec<f32>,
     /// Among the English word's.
     pub reverse: Vec<f32>,
@@ -19,6 +19,7 @@ pub(super) struct Places {
 #[derive(Clone, Copy, Default)]
 struct Listed<'a> {
     dictionary: u16,
+    group: Option<u16>,
     entry: u32,
     index: usize,
     text: &'a str,
@@ -44,11 +45,16 @@ impl Places {
         let items = translations.items();
         let all = (0..translations.len() as Headword)
             .flat_map(|headword| translations.range(headword).map(move |index| (headword, index)));
-        let listed =
-            |index: usize, text| Listed { dictionary: items[index].dictionary, entry: items[index].entry, index, text };
-        let forward = all.clone().map(|(headword, index)| (headword, listed(index, items[index].english.as_str())));
-        let reverse = all
-            .filter_map(|(headword, index)| Some((items[index].lemma?, listed(index, spellings[headword as usize]))));
+        let listed = |index: usize, group, text| {
+            let Translation { dictionary, entry, .. } = items[index];
+            Listed { dictionary, group, entry, index, text }
+        };
+        let forward = all
+            .clone()
+            .map(|(headword, index)| (headword, listed(index, items[index].group, items[index].english.as_str())));
+        let reverse = all.filter_map(|(headword, index)| {
+            Some((items[index].lemma?, listed(index, None, spellings[headword as usize])))
+        });
         Self {
             forward: earliness(&Rows::grouped(translations.len(), forward), items),
             reverse: earliness(&Rows::grouped(lemmas, reverse), items),
@@ -63,7 +69,7 @@ fn earliness(lists: &Rows<Listed<'_>>, translations: &[Translation]) -> Vec<f32>
     for list in lists.iter() {
         list.clone_into(&mut sorted);
         sorted.sort_unstable_by_key(|listed| (listed.dictionary, listed.entry, listed.index));
-        for same in sorted.chunk_by(|a, b| a.dictionary == b.dictionary) {
+        for same in sorted.chunk_by(|a, b| (a.dictionary, a.group) == (b.dictionary, b.group)) {
             let habit = &mut habits[usize::from(same[0].dictionary)];
             for step in same.windows(2) {
                 habit.steps += 1;
