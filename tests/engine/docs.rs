@@ -14,7 +14,7 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
 /// Points the quoted file names of a script at the fixtures, or else at the test's own folder.
 fn with_paths(script: &str) -> String {
     let paths = regex::Regex::new(
-        r#"(?i)(TO|AGAINST|INDUCE|FILE|WORDNET|DICTIONARY|CORPUS|JUDGMENTS|svg =) +"([^"]*[./][^"]*)""#,
+        r#"(?i)(TO|AGAINST|INDUCE|FILE|WORDNET|DICTIONARY|CORPUS|JUDGMENTS|svg =) +"([^"]*[./][^"]*|wordnet)""#,
     )
     .unwrap();
     let place = |found: &regex::Captures<'_>| {
@@ -48,7 +48,6 @@ fn the_examples_of_every_page_run() {
 #[test]
 fn the_examples_of_help_run() {
     let (db, help) = (Scratch::demo(), crate::DEMO.query("HELP", &Params::new()).unwrap());
-    db.write("wn-data-fas.tab", "02129165-n\tlemma\tهژبر\n");
     assert!(help.len() > 30);
     for example in help.iter().map(|row| row.get("example").unwrap().to_string()) {
         db.try_run(&with_paths(&example)).0.unwrap_or_else(|error| panic!("{example}: {error}"));
