@@ -65,19 +65,18 @@ impl Measures {
     }
 }
 
-/// The number of links and the precision so far, at each judged link from the [`TELLING`]th on.
+/// The number of links and the precision so far, at each judged link.
 pub(crate) fn curve(links: &[Scored]) -> impl Iterator<Item = (usize, f64)> {
     let verdicts = links.iter().zip(1..).filter_map(|(link, size)| Some((size, link.right?)));
-    let running = verdicts.zip(1..).scan(0, |right_so_far, ((size, right), judged)| {
+    verdicts.zip(1..).scan(0, |right_so_far, ((size, right), judged)| {
         *right_so_far += u32::from(right);
         Some((size, f64::from(*right_so_far) / f64::from(judged)))
-    });
-    running.skip(TELLING - 1)
+    })
 }
 
 /// The most links that can be taken at a precision.
 pub(crate) fn size_at(links: &[Scored], precision: f64) -> usize {
-    curve(links).filter(|&(_, reached)| reached >= precision).last().map_or(0, |(size, _)| size)
+    curve(links).skip(TELLING - 1).filter(|&(_, reached)| reached >= precision).last().map_or(0, |(size, _)| size)
 }
 
 #[cfg(test)]

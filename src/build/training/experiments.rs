@@ -26,7 +26,9 @@ pub(super) fn run(name: &str, studies: &[Studied<'_>], monitor: &Monitor) -> Res
     match name {
         "transfer" => transfer(studies, monitor),
         "folds" => folds(studies, monitor),
-        "review" => simulate_review(studies, monitor),
+        "review" => {
+            studies[1..LANGUAGES.len()].iter().try_for_each(|studied| simulate_review(studied, studies, monitor))
+        }
         "ablation" => ablation(&studies[..LANGUAGES.len()], monitor),
         _ => Err(Error::statement(format!("there is no experiment `{name}`"))
             .help("use transfer, folds, review or ablation")),
@@ -67,27 +69,30 @@ fn folds(studies: &[Studied<'_>], monitor: &Monitor) -> Result<()> {
     Ok(())
 }
 
-/// Finnish links are judged by the Finnish wordnet, and weights from the other languages adapt.
-/// The judged links are left out of the score, so only what they teach counts.
-fn simulate_review(studies: &[Studied<'_>], monitor: &Monitor) -> Result<()> {
-    let studied @ (edition, _) = &studies[1];
-    let ranker = train(studies, |other, _| other.recipe.lang != edition.recipe.lang, None, monitor)?;
+/// A language's wordnet plays the judge, and weights from the other languages adapt.
+fn simulate_review(studied: &Studied<'_>, studies: &[Studied<'_>], monitor: &Monitor) -> Result<()> {
+    let (edition, lang) = (studied.0, studied.0.recipe.lang);
+    let ranker = train(studies, |other, _| other.recipe.lang != lang, None, monitor)?;
     let before = rank(&ranker, studied, &Labels::default(), monitor)?;
     let queue = review::order(before.iter().map(|link| (link.p, link.word, link.count)));
     let mut choices = vec![("REVIEW".to_owned(), queue[..REVIEWED].iter().map(|&at| before[at]).collect_vec())];
-    for seed in 1..=3 {
+    for seed in 1..=5 {
         let drawn = before.sample(&mut Xoshiro256PlusPlus::seed_from_u64(seed), REVIEWED);
         choices.push((format!("random, seed {seed}"), drawn.copied().collect()));
     }
     for (name, chosen) in choices {
         let label = |link: &Scored| Label { word: link.word, synset: link.synset, right: link.right == Some(true) };
         let labels = Labels { judgments: chosen.iter().map(label).collect(), curated: Vec::new() };
-        let judged = verdicts(&labels.judgments);
-        let [before, after] = [before.clone(), rank(&ranker, studied, &labels, monitor)?].map(|mut links| {
-            links.retain(|link| !judged.contains_key(&(link.word, link.synset)));
-            precision(edition, &mut links)
-        });
-        monitor.note(format!("review\t{name}\tprecision {before:.3} before, {after:.3} after"));
+        let (judged, after) = (verdicts(&labels.judgments), rank(&ranker, studied, &labels, monitor)?);
+        let verdict = |link: &Scored| judged.get(&(link.word, link.synset)).copied();
+        let ruled = |link: &Scored| Scored { p: verdict(link).map_or(link.p, f32::from), ..*link };
+        let whole =
+            precision(edition, &mut after.iter().map(ruled).collect_vec()) - precision(edition, &mut before.clone());
+        let of_others = |links: &[Scored]| {
+            precision(edition, &mut links.iter().filter(|link| verdict(link).is_none()).copied().collect_vec())
+        };
+        let taught = of_others(&after) - of_others(&before);
+        monitor.note(format!("review\t{lang}\t{name}\tgain {whole:+.4}; among unjudged links {taught:+.4}"));
     }
     Ok(())
 }

@@ -9,8 +9,12 @@ use crate::error::Result;
 use crate::links::{About, Labels};
 use crate::monitor::Monitor;
 
-/// How many labels' worth of pull holds the weights to where they were.
-const PRIOR_LABELS: f32 = 120.0;
+/// How many labels' worth of pull holds the weights to where they were. Less lets a few hundred
+/// labels do harm.
+const PRIOR_LABELS: f32 = 300.0;
+
+/// Past this many labels the language can stand on its own, and the pull fades faster.
+const AMPLE_LABELS: f32 = 5000.0;
 
 /// The adapted network, with the numbers of labels that it learned from.
 pub(super) fn adapt(
@@ -50,7 +54,9 @@ pub(super) fn adapt(
 fn fit(network: &mut Network, study: &Study<'_>, labelled: &[(usize, bool)]) -> f32 {
     let lesson = Lesson { examples: study.examples(labelled), batch: labelled.len().min(64), bias: Some(0) };
     let steps = (labelled.len() / 12).clamp(300, 5000);
-    let schedule = Schedule { steps, rate: 0.003, pull: PRIOR_LABELS / labelled.len() as f32 + 2e-4, bias_pull: 100.0 };
+    let count = labelled.len() as f32;
+    let pull = PRIOR_LABELS / (count * (1.0 + count / AMPLE_LABELS)) + 2e-4;
+    let schedule = Schedule { steps, rate: 0.003, pull, bias_pull: 100.0 };
     network.fit(&network.clone(), &[lesson], schedule)[0]
 }
 

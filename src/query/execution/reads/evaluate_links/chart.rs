@@ -15,6 +15,9 @@ use crate::links::measures::{Measures, curve};
 /// The most points on a line.
 const POINTS: usize = 300;
 
+/// The first few judged links, over which precision only jumps about.
+const ERRATIC: usize = 9;
+
 type Line = Vec<(f64, f64)>;
 
 pub(super) struct Curves {
@@ -32,7 +35,7 @@ impl Curves {
             *sum += f64::from(link.p);
             Some((size, *sum / size as f64))
         });
-        let points = if is_measured { curve(&trial.links).collect_vec() } else { expected.collect() };
+        let points = if is_measured { curve(&trial.links).skip(ERRATIC).collect_vec() } else { expected.collect() };
         let by_size = points.iter().step_by(points.len().div_ceil(POINTS).max(1)).chain(points.last());
         let bins = trial.links.chunk_by(|a, b| a.bin() == b.bin()).map(Measures::of);
         Self {
