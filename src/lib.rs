@@ -48,9 +48,9 @@ mod wordnet;
 
 pub use api::{Database, Ingest, Query, Row, Rows, Sink};
 #[doc(hidden)]
-pub use clusters::gangplank;
-#[doc(hidden)]
 pub use build::training;
+#[doc(hidden)]
+pub use clusters::gangplank;
 pub use error::{Error, ErrorKind, Result};
 pub use lookup::{LIKELY, Measure, Related, Sense, Snapshot, Status, Synset};
 pub use model::{Lang, Pos, Relation, SynsetKey};

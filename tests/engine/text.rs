@@ -81,3 +81,10 @@ fn light_verbs_are_found_in_text_and_their_parts_stay_words() {
     assert_eq!(rows(&db, r#"NEIGHBORS "مادر" SELECT word, count"#), ["خرید|3", "کردن|3"]);
     assert_eq!(rows(&db, r#"SENSES "خرید کردیم" SELECT DISTINCT word, inflected"#), ["خرید کردن|true"]);
 }
+
+#[test]
+fn a_space_in_a_pattern_matches_a_space_although_persian_keys_drop_it() {
+    let words = |condition: &str| rows(&DEMO, &format!("LINKS WHERE word {condition} SELECT DISTINCT word"));
+    assert_eq!(words(r#"LIKE "% %""#), words(r#"MATCHES " ""#));
+    assert_eq!(words(r#"LIKE "كار %""#), ["کار کردن"]);
+}

@@ -36,8 +36,10 @@ impl Context<'_, '_> {
         let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(".".as_ref());
         let database = self.snapshot.path.as_ref().and_then(|path| path.canonicalize().ok());
         match database.zip(folder.canonicalize().ok()).is_some_and(|(database, folder)| folder.starts_with(database)) {
-            true => Err(Error::statement("this file would be inside the database's own folder")
-                .help("write to another folder")),
+            true => {
+                Err(Error::statement("this file would be inside the database's own folder")
+                    .help("write to another folder"))
+            }
             false => Ok(()),
         }
     }

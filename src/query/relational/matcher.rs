@@ -68,6 +68,8 @@ enum Side<'r> {
     Column(usize),
     /// A column, folded to its search key.
     Key(usize),
+    /// The keys of a word's parts, with the spaces between them.
+    SpacedKey(usize),
     /// A column as it is printed.
     Spelling(usize),
     Constant(Value<'r>),
@@ -99,7 +101,11 @@ impl Folder<'_> {
                 Test::In(column(*index, *ty), values)
             }
             Filter::Pattern(index, pattern) => {
-                let subject = if pattern.syntax == PatternSyntax::LikeKeys { Side::Key } else { Side::Spelling };
+                let subject = match pattern.syntax {
+                    PatternSyntax::LikeKeys if has_space(pattern, params)? => Side::SpacedKey,
+                    PatternSyntax::LikeKeys => Side::Key,
+                    _ => Side::Spelling,
+                };
                 Test::Pattern(subject(*index), self.expression(pattern, params)?)
             }
             Filter::IsNull(a) => Test::IsNull(side(a, Type::Text)?),
@@ -120,9 +126,14 @@ impl Folder<'_> {
         let Value::Text(mut source) = params.typed(&pattern.text, Type::Text, self.folds)? else { return Ok(None) };
         if pattern.syntax == PatternSyntax::LikeKeys {
             let [many, one] = PatternSyntax::KEY_WILDCARDS.map(String::from);
-            source = self.key(&source.replace('%', &many).replace('_', &one)).into();
+            source = self.spaced_key(&source.replace('%', &many).replace('_', &one)).into();
         }
         Ok(Some(Cow::Owned(pattern.syntax.compile(&source, &pattern.text)?)))
+    }
+
+    /// A key that keeps its spaces, which the keys of some languages drop.
+    fn spaced_key(self, words: &str) -> String {
+        words.split(' ').map(|word| self.key(word)).collect::<Vec<_>>().join(" ")
     }
 
     fn key(self, word: &str) -> String {
@@ -132,18 +143,24 @@ impl Folder<'_> {
     }
 }
 
+/// A pattern with a space asks about spaces, so it cannot be matched against keys that lack them.
+fn has_space(pattern: &Pattern, params: &Params) -> Result<bool> {
+    Ok(params.value(&pattern.text)?.as_str().is_some_and(|text| text.contains(' ')))
+}
+
 impl Side<'_> {
     /// Nothing if the value is null.
     #[inline]
     fn read<'v>(&'v self, row: &'v [Value<'_>], folder: Folder<'_>, scratch: &'v mut String) -> Option<Value<'v>> {
         let value = match self {
             Side::Constant(value) => value,
-            Side::Column(index) | Side::Key(index) | Side::Spelling(index) => &row[*index],
+            Side::Column(index) | Side::Key(index) | Side::SpacedKey(index) | Side::Spelling(index) => &row[*index],
         };
         scratch.clear();
         match (self, value) {
             (_, Value::Null) => return None,
             (Side::Key(_), Value::Text(word)) => folder.folds.word_key(word, folder.lang, scratch),
+            (Side::SpacedKey(_), Value::Text(words)) => *scratch = folder.spaced_key(words),
             (Side::Spelling(_), Value::Synset(key)) => write!(scratch, "{key}").ok()?,
             _ => return Some(value.borrowed()),
         }
