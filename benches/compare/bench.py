@@ -114,7 +114,9 @@ class Bench:
         return best(lambda: subprocess.run(command, capture_output=True, check=True), times=1)[0]
 
     def engine(self, *args: str | Path, threads: int = 0) -> Any:
-        return json.loads(process("env", f"RAYON_NUM_THREADS={threads}", self.programs["engine"], *args).stdout)
+        # Limiting the cores limits the threads that read and write ahead as well.
+        cores = ["taskset", "--cpu-list", f"0-{threads - 1}"] if threads else []
+        return json.loads(process(*cores, self.programs["engine"], *args).stdout)
 
     def fresh(self, name: str) -> Path:
         path = self.work / name

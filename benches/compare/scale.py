@@ -23,8 +23,9 @@ def largest(bench: Bench) -> Path:
 
 
 def demo(bench: Bench) -> Path:
-    bench.vazhe(bench.work / "demo.db", "--demo")
-    return bench.work / "demo.db"
+    db = bench.fresh("demo.db")
+    bench.vazhe(db, "--demo")
+    return db
 
 
 def run(bench: Bench) -> None:

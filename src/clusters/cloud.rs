@@ -30,16 +30,22 @@ pub(crate) struct Cloud {
 }
 
 impl Cloud {
-    /// Builds the cloud of a word from its `neighbors` and any word's `edges`, both as pairs of a
-    /// word and the number of sentences shared with it.
-    pub fn new<E>(mut neighbors: Vec<(WordId, u32)>, edges: impl Fn(WordId) -> Result<E>) -> Result<Self>
-    where
-        E: IntoIterator<Item = (WordId, u32)>,
-    {
+    /// The words that a cloud is made from, in order, given all of a word's neighbours with the
+    /// number of sentences that each shares with it.
+    pub fn candidates(mut neighbors: Vec<(WordId, u32)>) -> Vec<WordId> {
         neighbors.sort_unstable_by_key(|&(word, weight)| (Reverse(weight), word));
         let mut words: Vec<WordId> = neighbors.iter().take(MAX_NEIGHBORS).map(|&(word, _)| word).collect();
         words.sort_unstable();
-        let weights = induced(&words, edges)?;
+        words
+    }
+
+    /// Builds a cloud from its [`candidates`](Self::candidates) and the `edges` of each, as pairs
+    /// of a word and the number of sentences shared with it.
+    pub fn new<E>(words: &[WordId], edges: impl Fn(WordId) -> Result<E>) -> Result<Self>
+    where
+        E: IntoIterator<Item = (WordId, u32)>,
+    {
+        let weights = induced(words, edges)?;
         let kept = principal_nodes(&weights);
         let distances = jaccard_distances(&induced(&kept, |node| Ok(weights[node].iter().copied()))?);
         Ok(Self::with_distances(kept.iter().map(|&node| words[node as usize]).collect(), distances))

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::{Background, form_hash};
 use crate::clusters::{self, Cloud, Context, Evidence, Label, Meanings, Method};
 use crate::error::Result;
+use crate::graph::Edge;
 use crate::model::{Class, WordId};
 use crate::monitor::Monitor;
 use crate::tables::clusters::Clustered;
@@ -144,15 +145,17 @@ impl Background<'_> {
 
     fn cloud(&self, word: WordId) -> Result<Cloud> {
         let graph = self.tables.language(&self.lang)?.graph()?;
-        let edges = |word| Ok(graph.row(word)?.into_iter().map(|edge| (edge.word, edge.sentences)));
+        let pairs = |row: Vec<Edge>| row.into_iter().map(|edge| (edge.word, edge.sentences));
         let mut neighbors = Vec::new();
-        for (neighbor, sentences) in edges(word)? {
+        for (neighbor, sentences) in pairs(graph.row(word)?) {
             let class = self.word(neighbor)?.1;
             neighbors.extend(
                 (sentences > 0 && class != Class::Function && clusters::enters_clouds(class.pos()))
                     .then_some((neighbor, sentences)),
             );
         }
-        Cloud::new(neighbors, edges)
+        let words = Cloud::candidates(neighbors);
+        let row = graph.rows_among(&words)?;
+        Cloud::new(&words, |word| row(word).map(pairs))
     }
 }

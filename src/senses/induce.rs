@@ -92,7 +92,7 @@ impl Targets {
             let neighbors = self.filtered(rows).items().iter().copied().sorted_unstable().dedup_with_count();
             let edges =
                 |word: WordId| Ok(graph.row(word)?.into_owned().into_iter().map(|edge| (edge.word, edge.sentences)));
-            Cloud::new(neighbors.map(|(sentences, word)| (word, sentences as u32)).collect(), edges)
+            Cloud::new(&Cloud::candidates(neighbors.map(|(sentences, word)| (word, sentences as u32)).collect()), edges)
         };
         let clusters = clusters::induce(&contexts, &evidence, cloud, settings)?;
         let mut labels = vec![None; rows.len()];

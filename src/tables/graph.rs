@@ -234,14 +234,34 @@ impl StoredGraph {
 
     /// A word's edges, by neighbour id.
     pub fn row(&self, word: WordId) -> Result<Vec<Edge>> {
+        self.row_until(word, |_| u32::MAX)
+    }
+
+    /// Reads rows only as far as they can hold any of `words`. A frequent word's row is mostly rare
+    /// words, which come last.
+    pub fn rows_among(&self, words: &[WordId]) -> Result<impl Fn(WordId) -> Result<Vec<Edge>>> {
+        let mut last = FxHashMap::<u32, u32>::default();
+        for &word in words {
+            for (counts, local) in self.places(word)? {
+                last.entry(counts.first_word).and_modify(|last| *last = local.max(*last)).or_insert(local);
+            }
+        }
+        Ok(move |word| self.row_until(word, |counts| last.get(&counts.first_word).copied().unwrap_or(0)))
+    }
+
+    /// A word's edges up to the `last` neighbour in each corpus's own numbering.
+    fn row_until(&self, word: WordId, last: impl Fn(&Counts) -> u32) -> Result<Vec<Edge>> {
         let mut row = Vec::new();
         for (counts, local) in self.places(word)? {
-            let (mut edges, mut neighbor): (Vec<Edge>, _) = (counts.edges.get(local)?, counts.first_word);
-            for edge in &mut edges {
+            let (last, mut neighbor) = (last(counts), 0u32);
+            for edge in codec::decode_each::<Edge>(counts.edges.bytes(local)?)? {
+                let edge = edge?;
                 neighbor = neighbor.wrapping_add(edge.word);
-                edge.word = self.globals.get(neighbor)?;
+                if neighbor > last {
+                    break;
+                }
+                row.push(Edge { word: self.globals.get(counts.first_word.wrapping_add(neighbor))?, ..edge });
             }
-            if row.is_empty() { row = edges } else { row.append(&mut edges) }
         }
         // Each corpus's edges are nearly in order already, which the stable sort makes use of.
         row.sort_by_key(|edge| edge.word);
