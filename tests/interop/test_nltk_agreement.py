@@ -181,6 +181,9 @@ def test_ten_thousand_pairs_have_the_same_similarity(wordnet, ask):
             if measure == "wup":
                 # NLTK's score can depend on the order of the two, and be below 1 for equals.
                 theirs = [1.0] if a == b else [*theirs, similarity(b, a)]
+            if measure == "jcn" and a != b and "entity.n.01" in (a.name(), b.name()):
+                # NLTK takes the root's information content of 0 for missing data, and answers 0.
+                theirs = [1 / max(wordnet.res_similarity(end, end, content) for end in (a, b))]
             if not any(math.isclose(float(score), other, rel_tol=1e-9, abs_tol=1e-12) for other in theirs):
                 differing.append((a, b, score, theirs))
         assert differing == [], measure
