@@ -35,6 +35,22 @@ fn tabfile() {
 }
 
 #[test]
+fn a_synonym_has_only_the_sense_that_is_meant() {
+    let articles = [
+        ("شیر", "lion</li><li>milk"),
+        ("کتاب", "book"),
+        ("اسد", "Synonym of شیر"),
+        ("ضیغم", "(literary) Synonym of شیر (šir, “lion”)"),
+        ("نامه", "Synonym of کتاب (ketâb)"),
+    ];
+    let tabfile = articles.map(|(word, senses)| format!("{word}\t<i>noun</i><ol><li>{senses}</li></ol>\n")).concat();
+    let outcome = Desk::new().write("words.tsv", tabfile).links("words.tsv", "LANG fa");
+    outcome.said(&["5 read, 4 used", "a synonym of a word with several senses", "line 3"]);
+    assert_eq!(outcome.words(), "شیر/n ضیغم/n نامه/n کتاب/n");
+    assert!(outcome.links_to("ضیغم", "lion") && !outcome.links_to("ضیغم", "milk") && outcome.links_to("نامه", "book"));
+}
+
+#[test]
 fn tei() {
     check_persian_sample(&Desk::new(), &sample("fas-eng.tei")).said(&["3 read, 3 used"]);
 }

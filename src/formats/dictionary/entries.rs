@@ -1,5 +1,7 @@
 //! From articles to entries, once it is known which side is English.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -9,7 +11,7 @@ use super::article::{Article, Volume};
 use super::gloss::{self, Sense};
 use crate::formats::input::{Direction, Report};
 use crate::formats::language::{script, script_of};
-use crate::model::{Entry, SenseGroup, Tag, Text};
+use crate::model::{Entry, SenseGroup, Text};
 use crate::text::tidy;
 
 /// Articles are taken apart in parallel, this many at a time so that their outcomes stay in the cache.
@@ -52,10 +54,15 @@ pub(super) fn build(volume: Volume, direction: Direction, file: &str, report: &m
             report.skip(outcome.fault.unwrap_or("no translation"), file, article.line);
         }
     }
-    for (line, resolved) in follow_references(&mut entries, referring) {
-        match resolved {
-            true => report.used += 1,
-            false => report.skip("only points to a word that has no translation", file, line),
+    if !referring.is_empty() {
+        let by_word = entries.iter().enumerate().map(|(index, entry)| (entry.word.clone(), index)).into_group_map();
+        for (article, references, is_used) in referring {
+            let followed = references.iter().map(|reference| follow(reference, article, &mut entries, &by_word));
+            match followed.reduce(Result::or) {
+                _ if is_used => {}
+                Some(Err(fault)) => report.skip(fault, file, article.line),
+                _ => report.used += 1,
+            }
         }
     }
     drop_table_labels(&mut entries);
@@ -146,34 +153,32 @@ fn own_forms(word: &str, forms: &[Text]) -> Vec<Text> {
     forms.iter().map(|form| tidy(form)).filter(is_form).unique().collect()
 }
 
-/// Makes "plural of X" a form of X, and gives "synonym of X" the senses of X.
-/// Returns the line of each article that holds nothing else, and whether it led anywhere.
-fn follow_references(entries: &mut Vec<Entry>, referring: Vec<(&Article, Vec<Sense>, bool)>) -> Vec<(u64, bool)> {
-    if referring.is_empty() {
-        return Vec::new();
+/// Makes the headword of "plural of X" a form of X, and gives that of "synonym of X" the sense of X.
+fn follow(
+    reference: &Sense,
+    article: &Article,
+    entries: &mut Vec<Entry>,
+    by_word: &HashMap<Text, Vec<usize>>,
+) -> Result<(), &'static str> {
+    const UNKNOWN: &str = "only points to a word that has no translation";
+    let (Sense::FormOf(target) | Sense::SynonymOf(target)) = reference else { return Err(UNKNOWN) };
+    let all = by_word.get(target).ok_or(UNKNOWN)?.iter().copied().take(MAX_SHARING_WORDS);
+    let agrees = |&index: &usize| article.tag.zip(entries[index].tag).is_none_or(|(own, other)| own == other);
+    let (agreeing, others): (Vec<usize>, Vec<usize>) = all.partition(agrees);
+    let candidates = if agreeing.is_empty() { others } else { agreeing };
+    let (word, first) = (tidy(&article.head), &mut entries[candidates[0]]);
+    if let Sense::FormOf(_) = reference {
+        first.forms.push(word);
+        return Ok(());
     }
-    let by_word = entries.iter().enumerate().map(|(index, entry)| (entry.word.clone(), index)).into_group_map();
-    let mut results = Vec::new();
-    for (article, references, is_used) in referring {
-        let (word, mut resolved) = (tidy(&article.head), false);
-        for reference in references {
-            let (Sense::FormOf(target) | Sense::SynonymOf(target)) = &reference else { continue };
-            let agrees = |tag: Option<Tag>| article.tag.is_none() || tag.is_none() || tag == article.tag;
-            let candidates = by_word.get(target).into_iter().flatten().copied().take(MAX_SHARING_WORDS);
-            let Some(index) = candidates.find_or_first(|&index| agrees(entries[index].tag)) else { continue };
-            resolved = true;
-            if let Sense::SynonymOf(_) = reference {
-                let groups = entries[index].groups.iter().take(MAX_SHARING_WORDS).cloned().collect();
-                let (forms, origin) = (own_forms(&word, &article.forms), article.origin.clone());
-                let Entry { tag, grouped, .. } = entries[index];
-                entries.push(Entry { word: word.clone(), tag, forms, groups, grouped, origin, inverted: false });
-            } else {
-                entries[index].forms.push(word.clone());
-            }
-        }
-        results.extend((!is_used).then_some((article.line, resolved)));
+    // A synonym shares one sense: that of a word for both "lion" and "milk" does not mean both.
+    if candidates.len() > 1 || first.groups.len() > 1 {
+        return Err("a synonym of a word with several senses, without saying of which");
     }
-    results
+    let (forms, origin) = (own_forms(&word, &article.forms), article.origin.clone());
+    let synonym = Entry { word, forms, origin, groups: first.groups.clone(), ..*first };
+    entries.push(synonym);
+    Ok(())
 }
 
 fn drop_table_labels(entries: &mut [Entry]) {

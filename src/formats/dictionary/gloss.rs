@@ -47,7 +47,7 @@ pub(super) enum Sense {
     Translations(SenseGroup),
     /// The headword is an inflection or another spelling of this word.
     FormOf(Text),
-    /// The headword means what this word does.
+    /// The headword has one of this word's senses, and the entry does not say which.
     SynonymOf(Text),
 }
 
@@ -129,7 +129,11 @@ pub(super) fn english(text: &str, tag: &mut Option<Tag>, marks_verbs: bool) -> S
     let (bare, mut remarks) = unbracket(text);
     let mut bare = bare.trim();
     if let Some(reference) = cross_reference(bare) {
-        return reference;
+        // In `Synonym of X (“pail”)` the quotation is the sense that is meant.
+        match remarks.pop().and_then(|aside| aside.split(['“', '”', '"']).nth(1)) {
+            Some(meant) if matches!(reference, Sense::SynonymOf(_)) => bare = meant,
+            _ => return reference,
+        }
     }
     // "A dog." is a definition in one word, and "A minor" is a key.
     bare = bare.strip_prefix("A ").filter(|rest| rest.ends_with('.') && *tag == Some(Tag::Noun)).unwrap_or(bare);
