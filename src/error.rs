@@ -167,3 +167,14 @@ pub(crate) fn closest<'a>(word: &str, options: impl IntoIterator<Item = &'a str>
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, option)| option)
 }
+
+/// The start of a remedy that names the [`closest`] option; nothing if none is close.
+pub(crate) fn did_you_mean<'a>(word: &str, options: impl IntoIterator<Item = &'a str>) -> String {
+    closest(word, options).map(|near| format!("did you mean {near}? ")).unwrap_or_default()
+}
+
+/// A number with its noun, whose plural ends in s: `1 link`, `2 links`.
+pub(crate) fn counted(number: impl fmt::Display, noun: &str) -> String {
+    let number = number.to_string();
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}

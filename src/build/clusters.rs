@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Material;
-use crate::error::Result;
+use crate::error::{Result, counted};
 use crate::model::{Class, WordId};
 use crate::monitor::Monitor;
 use crate::senses::Background;
@@ -38,5 +38,8 @@ pub(super) fn build(
 
     let split = clustered.iter().filter(|word| word.clusters.len() > 1).count();
     let method = background.settings.method.as_str();
-    Ok(format!("{lang}: {} words clustered by {method}, {split} of them into several senses", clustered.len()))
+    Ok(format!(
+        "{lang}: {} clustered by {method}, {split} of them into several senses",
+        counted(clustered.len(), "word")
+    ))
 }

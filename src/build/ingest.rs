@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::{Stale, Transaction};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, counted};
 use crate::formats::input::{Input, Report};
 use crate::formats::{corpus, dictionary, wordnet};
 use crate::model::Lang;
@@ -104,8 +104,8 @@ impl Transaction {
         if !repeated.is_empty() {
             segment.retain(&self.writer, id, &new)?;
             report.note(format!(
-                "left out {} file(s) that the database already has, such as {}",
-                repeated.len(),
+                "left out {} that the database already has, such as {}",
+                counted(repeated.len(), "file"),
                 repeated[0].name
             ));
         }

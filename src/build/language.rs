@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::vocabulary::{self, Curated};
 use super::{Reports, Stale, Transaction, clusters, links};
-use crate::error::Result;
+use crate::error::{Result, counted};
 use crate::graph::{Corpus, Graph};
 use crate::model::Lang;
 use crate::monitor::Monitor;
@@ -69,10 +69,11 @@ impl Transaction {
         self.write_in_background(move |writer| tables::vocabulary::write(writer, &words_lang, &words));
         let mut graph = Graph::default();
         if !corpora.is_empty() {
-            let (stored, counted) =
+            let (stored, fresh) =
                 tables::graph::write(&self.writer, &lang, &corpus, &vocabulary.identities(), &corpora, &self.monitor)?;
             self.notes.extend(
-                (counted > 0).then(|| format!("{lang}: counted co-occurrences in {counted} of {total} sentences")),
+                (fresh > 0)
+                    .then(|| format!("{lang}: counted co-occurrences in {fresh} of {}", counted(total, "sentence"))),
             );
             graph = stored.for_build()?;
         }

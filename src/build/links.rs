@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Material;
-use crate::error::Result;
+use crate::error::{Result, counted};
 use crate::links::{self, Effects, Label, Labels, Lexicon, Links, Settings};
 use crate::lookup::LIKELY;
 use crate::model::{Class, Pos, SynsetId, Text, WordId};
@@ -35,9 +35,11 @@ pub(super) fn build(
     let (about, likely) = (estimated.about, ranked.partition_point(|link| link.p >= LIKELY));
     let mut remarks = vec![settings.to_string()];
     remarks.extend(about.convergence.map(|convergence| convergence.to_string()));
-    remarks.extend((about.curated > 0).then(|| format!("learned from {} curated links", about.curated)));
-    remarks.extend((about.judgments > 0).then(|| format!("learned from {} judgments", about.judgments)));
-    Ok(format!("{}: {} links, {likely} with p ≥ {LIKELY} ({})", material.lang, ranked.len(), remarks.join("; ")))
+    for (count, noun) in [(about.curated, "curated link"), (about.judgments, "judgment")] {
+        remarks.extend((count > 0).then(|| format!("learned from {}", counted(count, noun))));
+    }
+    let links = counted(ranked.len(), "link");
+    Ok(format!("{}: {links}, {likely} with p ≥ {LIKELY} ({})", material.lang, remarks.join("; ")))
 }
 
 impl Material {

@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::hierarchy::{Ancestor, climb, shared};
 use super::{Synset, names};
-use crate::error::{Error, Result, closest};
+use crate::error::{Error, Result, did_you_mean};
 use crate::model::{Lang, Pos};
 use crate::tables::Tables;
 use crate::tables::base::{Base, accumulate};
@@ -60,7 +60,7 @@ impl FromStr for Measure {
         MEASURES.into_iter().find(|(known, _)| name.eq_ignore_ascii_case(known)).map(|(_, measure)| measure).ok_or_else(
             || {
                 let names = MEASURES.map(|(name, _)| name);
-                let guess = closest(name, names).map(|near| format!("did you mean {near}? ")).unwrap_or_default();
+                let guess = did_you_mean(name, names);
                 Error::statement(format!("there is no measure \"{name}\""))
                     .help(format!("{guess}the measures are {}", names.join(", ")))
             },

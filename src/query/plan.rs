@@ -10,7 +10,7 @@ use super::execution::{self, EXPLAIN_COLUMNS, HELP_COLUMNS};
 use super::relational::{Clauses, Column, Type};
 use super::syntax::ast::{self, Command, Exported, Setting, Span, Statement};
 use super::syntax::parse;
-use crate::error::{Error, Result, closest};
+use crate::error::{Error, Result, did_you_mean};
 
 /// What a statement needs to be allowed, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -181,8 +181,7 @@ fn check_feed(takes: Takes, feed: Feed, keyword: &str, span: Span) -> Result<()>
 
 pub(crate) fn check_settings(settings: &[Setting], known: &[&str]) -> Result<()> {
     let Some(unknown) = settings.iter().find(|setting| !known.contains(&setting.name.as_str())) else { return Ok(()) };
-    let guess =
-        closest(&unknown.name, known.iter().copied()).map(|near| format!("did you mean {near}? ")).unwrap_or_default();
+    let guess = did_you_mean(&unknown.name, known.iter().copied());
     let remedy = if known.is_empty() {
         "this statement has none".into()
     } else {

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::Tables;
@@ -54,7 +54,30 @@ pub(crate) fn write(writer: &Writer, log: &[Judgment]) -> Result<()> {
     part.finish().map(drop)
 }
 
-/// The newest judgment of one link.
+/// A judgment that no later one of the same link overrides.
+pub(crate) struct InForce {
+    /// The word's search key.
+    pub key: Text,
+    /// `None` if the base wordnet lacks it.
+    pub synset: Option<SynsetId>,
+    pub judgment: Judgment,
+}
+
+/// The newest judgment of each link, in the order they were made.
+pub(crate) fn in_force(tables: &Tables) -> Result<Vec<InForce>> {
+    let (mut seen, mut newest) = (FxHashSet::default(), Vec::new());
+    for judgment in tables.judgments()?.into_iter().rev() {
+        let synset = tables.base.as_ref().map_or(Ok(None), |base| judgment.synset_in(base))?;
+        let key = Profile::of(&judgment.lang).key(&judgment.word);
+        if seen.insert((judgment.lang.clone(), key.clone(), synset.ok_or(judgment.synset))) {
+            newest.push(InForce { key, synset, judgment });
+        }
+    }
+    newest.reverse();
+    Ok(newest)
+}
+
+/// A judgment [in force](in_force) whose synset the base wordnet has.
 #[derive(Clone, Debug)]
 pub(crate) struct Verdict {
     /// The word's search key.
@@ -97,24 +120,18 @@ pub(crate) struct Verdicts {
 
 impl Verdicts {
     pub(super) fn load(tables: &Tables) -> Result<Self> {
-        let Some(base) = &tables.base else { return Ok(Self::default()) };
-        let mut newest = BTreeMap::<Lang, BTreeMap<(SynsetId, Text), Judgment>>::new();
-        for judgment in tables.judgments()? {
-            if let Some(synset) = judgment.synset_in(base)? {
-                let key = Profile::of(&judgment.lang).key(&judgment.word);
-                newest.entry(judgment.lang.clone()).or_default().insert((synset, key), judgment);
-            }
+        let mut judgments = in_force(tables)?;
+        judgments.sort_unstable_by(|a, b| (a.synset, &a.key).cmp(&(b.synset, &b.key)));
+        let mut languages = BTreeMap::<Lang, LanguageVerdicts>::new();
+        for InForce { key, synset, judgment } in judgments {
+            let Some(synset) = synset else { continue };
+            let verdicts = languages.entry(judgment.lang.clone()).or_default();
+            let place = verdicts.all.len();
+            verdicts.by_synset.entry(synset).or_insert(place..place).end = place + 1;
+            verdicts.by_key.entry(key.clone()).or_default().push(place);
+            verdicts.all.push(Verdict { key, synset, judgment, place });
         }
-        let index = |(lang, judgments): (Lang, BTreeMap<(SynsetId, Text), Judgment>)| {
-            let mut verdicts = LanguageVerdicts::default();
-            for (at, ((synset, key), judgment)) in judgments.into_iter().enumerate() {
-                verdicts.by_synset.entry(synset).or_insert(at..at).end = at + 1;
-                verdicts.by_key.entry(key.clone()).or_default().push(at);
-                verdicts.all.push(Verdict { key, synset, judgment, place: at });
-            }
-            (lang, verdicts)
-        };
-        Ok(Self { languages: newest.into_iter().map(index).collect(), none: LanguageVerdicts::default() })
+        Ok(Self { languages, none: LanguageVerdicts::default() })
     }
 
     pub fn of(&self, lang: &Lang) -> &LanguageVerdicts {

@@ -32,7 +32,7 @@ fn only_likely_links_pass_where_p_is_out_of_sight() {
     assert_eq!(snapshot.senses("Löwe", None).unwrap().len(), 2);
     assert_eq!(names(&snapshot.synsets("Löwe", None).unwrap()), ["lion.n.01"]);
     assert_eq!(snapshot.translate("Löwe", None, &Lang::ENGLISH).unwrap(), ["lion", "king of beasts", "Panthera leo"]);
-    assert!(db.notes(r#"EXPORT TO "{here}/likely.tab""#).contains("wrote 1 links"));
+    assert!(db.notes(r#"EXPORT TO "{here}/likely.tab""#).contains("wrote 1 link "));
     assert!(db.notes(r#"EXPORT TOP 5 TO "{here}/top.tab""#).contains("wrote 2 links"));
 }
 

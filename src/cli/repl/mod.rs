@@ -14,6 +14,7 @@ use rustyline::{CompletionType, Config, Editor};
 
 use super::console::{self, BOLD, DIM, Paint};
 use super::session::Session;
+use crate::error::counted;
 use crate::{Error, ErrorKind, Result};
 
 const PROMPT: &str = "vazhe> ";
@@ -65,12 +66,8 @@ fn answer(session: &Session, script: &str) -> Result<()> {
     let started = Instant::now();
     let rows = session.print(script, &session.params)?;
     let time = duration(started.elapsed());
-    let summary = match rows {
-        Some(1) => format!("1 row in {time}"),
-        Some(rows) => format!("{rows} rows in {time}"),
-        None => format!("done in {time}"),
-    };
-    console::say(DIM, &summary);
+    let what = rows.map_or("done".into(), |rows| counted(rows, "row"));
+    console::say(DIM, &format!("{what} in {time}"));
     Ok(())
 }
 

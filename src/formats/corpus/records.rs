@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::Output;
 use super::plain::Paragraph;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, counted};
 use crate::formats::input::InputFile;
 use crate::formats::table::{Quoting, Table, column_name};
 
@@ -66,8 +66,11 @@ pub(super) fn read_table(output: &mut Output<'_>, field: Option<&str>) -> Result
     };
     table.rows(|row| {
         if row.cells().skip(width).any(|cell| !cell.is_empty()) {
-            return Err(Error::input(format!("the row has {} cells where the table has {width}", row.len()))
-                .help("put quotes around a text that holds the separator"));
+            return Err(Error::input(format!(
+                "the row has {} where the table has {width}",
+                counted(row.len(), "cell")
+            ))
+            .help("put quotes around a text that holds the separator"));
         }
         emit(output, &mut paragraph, row.get(column), row.line)
     })

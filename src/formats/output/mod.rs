@@ -11,7 +11,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use crate::error::{Error, Result, closest};
+use crate::error::{Error, Result, did_you_mean};
 use crate::wordnet::lexicon::{Lexicon, PartOfSpeech};
 
 pub(crate) use destination::Destination;
@@ -52,8 +52,7 @@ impl Format {
             "jsonl" | "ndjson" => Self::Jsonl,
             _ => {
                 let names = Self::NAMES.join(", ");
-                let guess =
-                    closest(given, Self::NAMES).map(|name| format!("did you mean {name}? ")).unwrap_or_default();
+                let guess = did_you_mean(given, Self::NAMES);
                 return Err(match name {
                     Some(name) => Error::statement(format!("\"{name}\" is not an export format"))
                         .help(format!("{guess}the formats are {names}")),

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Aliases, Quoting, Table};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, counted};
 use crate::formats::input::Input;
 use crate::model::Text;
 use crate::text::tidy;
@@ -49,8 +49,12 @@ pub(crate) fn read(input: &Input) -> Result<Vec<ContextRow>> {
             let token_index =
                 row.get(index).trim_end_matches(".0").parse().ok().filter(|&index| index < tokens).ok_or_else(
                     || {
-                        Error::input(format!("token_index is \"{}\" in a sentence of {tokens} tokens", row.get(index)))
-                            .help("count the sentence's space-separated tokens from 0")
+                        Error::input(format!(
+                            "token_index is \"{}\" in a sentence of {}",
+                            row.get(index),
+                            counted(tokens, "token")
+                        ))
+                        .help("count the sentence's space-separated tokens from 0")
                     },
                 )?;
             contexts.push(ContextRow {

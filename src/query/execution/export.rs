@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::reads::cloud;
 use super::{Context, each_setting, pipeline, switch};
 use crate::build::slice::{self, SlicedLink};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, counted};
 use crate::formats::output::{Destination, Format, write_wordnet};
 use crate::lookup::LIKELY;
 use crate::query::plan::{Feed, Stage};
@@ -96,7 +96,7 @@ impl<'a> Job<'a, '_> {
         let mut writer = RowWriter::for_file(out, format, self.columns()).map_err(io)?;
         let rows = self.each(|row| writer.row(row).map(|()| true).map_err(io))?;
         writer.finish().map_err(io)?;
-        Ok(format!("{rows} rows"))
+        Ok(counted(rows, "row"))
     }
 
     /// Where word, language, synset and `p` are.
@@ -189,20 +189,18 @@ impl<'a> Job<'a, '_> {
     fn lexicons(&self, lexicons: &[Lexicon], format: Format, out: &mut Destination) -> Result<String> {
         let left_out = write_wordnet(format, lexicons, out).map_err(|cause| Error::io(self.path, cause))?;
         if left_out > 0 {
-            self.context.monitor.note(format!(
-                "left out {left_out} links whose synsets WordNet 3.0 lacks; xml, json and ttl can hold them"
-            ));
+            let links = counted(left_out, "link");
+            let note = format!("left out {links} whose synsets WordNet 3.0 lacks; xml, json and ttl can hold them");
+            self.context.monitor.note(note);
         }
-        Ok(format!(
-            "{} links",
-            lexicons.iter().map(|lexicon| lexicon.senses().count()).sum::<usize>().saturating_sub(left_out)
-        ))
+        let senses: usize = lexicons.iter().map(|lexicon| lexicon.senses().count()).sum();
+        Ok(counted(senses.saturating_sub(left_out), "link"))
     }
 
     fn database(&self, out: &mut Destination) -> Result<String> {
         let links = self.links()?;
         slice::write(&self.context.snapshot.tables, &links, out, self.path, self.context.monitor)?;
-        Ok(format!("{} links", links.len()))
+        Ok(counted(links.len(), "link"))
     }
 
     fn graph(&self, format: &str, out: &mut Destination) -> Result<String> {

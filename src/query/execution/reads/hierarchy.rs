@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Call, Flow, Out, Read, Subject, Takes, columns};
-use crate::error::{Error, Result, closest};
+use crate::error::{Error, Result, did_you_mean};
 use crate::lookup::{Follow, Frequencies, Measure, Related, Synset};
 use crate::model::{Relation, SynsetId};
 use crate::query::execution::each_setting;
@@ -67,8 +67,7 @@ fn walk<'a>(call: &Call<'a, '_>, out: &mut Out<'_, 'a>) -> Flow {
 fn relations(call: &Call<'_, '_>, name: &Arg) -> Result<Vec<Relation>> {
     let written = call.params.text(name)?;
     Relation::named(&written).ok_or_else(|| {
-        let near = closest(&written, Relation::ALL.iter().map(|relation| relation.as_str()));
-        let guess = near.map(|near| format!("did you mean {near}? ")).unwrap_or_default();
+        let guess = did_you_mean(&written, Relation::ALL.iter().map(|relation| relation.as_str()));
         Error::statement(format!("there is no relation \"{written}\""))
             .help(format!("{guess}relations have their WN-LMF names, such as antonym, derivation, meronym, mero_part, similar and entails"))
             .at(name.span())

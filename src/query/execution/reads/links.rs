@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Call, Flow, Out, Read, Takes, columns, probability};
-use crate::error::Result;
+use crate::error::{Result, counted};
 use crate::lookup::{Sense, Synset};
 use crate::model::Lang;
 use crate::query::plan::Feed;
@@ -11,6 +11,7 @@ use crate::query::relational::{Column, Value};
 use crate::query::syntax::ast::Source;
 use crate::tables::ENGLISH;
 use crate::tables::catalog::SourceId;
+use crate::tables::judgments::{self, InForce};
 
 const LINK: &[Column] = columns![word: Word, lang: Lang, pos: Pos, synset: Synset, p: Float, theta: Float, lemmas: Text, gloss: Text, status: Text];
 const SENSE: &[Column] = columns![word: Word, lang: Lang, pos: Pos, synset: Synset, p: Float, theta: Float, lemmas: Text, gloss: Text, status: Text, inflected: Bool];
@@ -83,8 +84,8 @@ impl<'r> Route<'r> {
 
     pub fn describe(&self) -> String {
         match self {
-            Route::Words(words) => format!("look {} word(s) up in the word index", words.len()),
-            Route::Synsets(synsets) => format!("look {} synset(s) up in the synset index", synsets.len()),
+            Route::Words(words) => format!("look {} up in the word index", counted(words.len(), "word")),
+            Route::Synsets(synsets) => format!("look {} up in the synset index", counted(synsets.len(), "synset")),
             Route::Ranking(p) => {
                 let [low, high] = [p.start().max(0.0), p.end().min(1.0)].map(|bound| probability(bound as f32));
                 format!("walk the index by p from {high} down to {low}, only as far as rows are wanted")
@@ -170,23 +171,15 @@ pub(super) static JUDGMENTS: Read = Read::new(
     judgments,
 );
 
-/// The newest judgment of each link, the oldest first, whether or not the base has its synset.
 fn judgments<'a>(call: &Call<'a, '_>, out: &mut Out<'_, 'a>) -> Flow {
     let tables = call.tables();
     let source =
         |id: SourceId| tables.catalog.sources.iter().find(|source| source.id == id).map(|source| source.name.as_str());
-    let mut rows = Vec::new();
-    for judgment in
-        tables.judgments()?.into_iter().rev().filter(|judgment| call.lang.is_none_or(|lang| *lang == judgment.lang))
-    {
-        let id = tables.base.as_ref().map_or(Ok(None), |base| judgment.synset_in(base))?;
-        rows.push((id.map(|id| Synset::new(tables, id)).transpose()?, judgment));
-    }
-    let key = |(synset, judgment): &(Option<Synset<'_>>, crate::tables::judgments::Judgment)| {
-        let word = crate::text::Profile::of(&judgment.lang).key(&judgment.word);
-        (judgment.lang.clone(), word, synset.map_or(judgment.synset, |synset| synset.key()))
-    };
-    for (synset, judgment) in rows.into_iter().unique_by(key).collect_vec().into_iter().rev() {
+    for InForce { synset, judgment, .. } in judgments::in_force(tables)? {
+        if call.lang.is_some_and(|lang| *lang != judgment.lang) {
+            continue;
+        }
+        let synset = synset.map(|id| Synset::new(tables, id)).transpose()?;
         let ili = synset.map_or(Ok(judgment.ili.map(|number| format!("i{number}"))), |synset| synset.ili())?;
         out.row(&[
             judgment.word.into_string().into(),

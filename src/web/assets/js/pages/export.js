@@ -1,7 +1,7 @@
 // Choosing how many links to export, by the precision that is expected of them, and downloading the file.
 
 import { Failure, curve, exported, rows } from "../api.js";
-import { count, failure, fill, h, load, note, percent, responsive, section } from "../dom.js";
+import { count, counted, failure, fill, h, load, note, percent, responsive, section } from "../dom.js";
 import { drawCurve, position, sizeAt } from "../parts/curve.js";
 import { figures } from "../parts/lexical.js";
 import { LIKELY, isCalibrated, languageName } from "../site.js";
@@ -57,7 +57,7 @@ export async function exportPage({ lang, signal }) {
     ]));
   };
   const choose = (links) => {
-    [size.value, slider.ariaValueText] = [links, `${count(links)} links`];
+    [size.value, slider.ariaValueText] = [links, counted(links, "link")];
     // Several of the slider's steps can mean one size, and it must be able to pass through them.
     if (sizeAt(points, slider.valueAsNumber) !== links) slider.value = position(points, links);
     describe();
@@ -89,7 +89,7 @@ export async function exportPage({ lang, signal }) {
   return {
     title: "Export",
     content: [
-      h("header.heading", h("h1", "Export"), h("p.muted", `The most probable of ${count(total)} ${languageName(lang)} links`)),
+      h("header.heading", h("h1", "Export"), h("p.muted", `The most probable of ${counted(total, `${languageName(lang)} link`)}`)),
       h("div.columns.wide-first",
         section(`Size against ${measure}`,
           summary,
