@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use super::args::Layout;
 use super::console::Reporter;
-use super::table::{Screen, Shape, Table};
+use super::table::{Screen, Shape, Shapes, Table};
 use crate::{Column, Error, Result, RowWriter, Sink, Value};
 
 /// A longer result is printed as several tables, so that memory stays bounded and the first rows come soon.
@@ -15,11 +15,10 @@ const BUFFER_BYTES: usize = 64 << 10;
 
 pub(super) struct Output<'s> {
     layout: Layout,
-    script: &'s str,
+    shapes: Shapes<'s>,
     reporter: Reporter,
-    /// The result being printed.
+    /// The result being printed, which goes to `writer` unless the layout is a table.
     table: Table,
-    /// Made at the first row, so that a statement that fails before it prints no header.
     writer: Option<RowWriter<BufWriter<StdoutLock<'static>>>>,
     rows: Option<u64>,
     tables_printed: usize,
@@ -29,8 +28,8 @@ pub(super) struct Output<'s> {
 
 impl<'s> Output<'s> {
     pub fn new(layout: Layout, script: &'s str, reporter: Reporter) -> Self {
-        let table = Table::default();
-        Self { layout, script, reporter, table, writer: None, rows: None, tables_printed: 0, closed: false }
+        let (shapes, table) = (Shapes::of(script), Table::default());
+        Self { layout, shapes, reporter, table, writer: None, rows: None, tables_printed: 0, closed: false }
     }
 
     /// How many rows were printed, if there was any result.
@@ -85,7 +84,7 @@ impl<'s> Output<'s> {
 
 impl Sink for Output<'_> {
     fn begin(&mut self, keyword: &str, columns: &[Column]) -> Result<()> {
-        let shape = if self.layout == Layout::Table { Shape::of(keyword, self.script) } else { Shape::default() };
+        let shape = if self.layout == Layout::Table { self.shapes.of_result(keyword) } else { Shape::default() };
         self.table = Table { shape, columns: columns.to_vec(), rows: Vec::new() };
         self.rows.get_or_insert(0);
         Ok(())

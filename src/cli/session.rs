@@ -39,7 +39,7 @@ impl Session {
         let reporter = Reporter::new();
         let mut output = Output::new(self.layout, script, reporter.clone());
         let outcome = self.run(script, params, &reporter, &mut output);
-        // The rows before an error still count: VERIFY lists the damage and then fails.
+        // The rows before an error are still shown.
         if outcome.as_ref().is_err_and(|error| error.kind() != ErrorKind::Cancelled) {
             output.print_pending();
         }

@@ -1,7 +1,6 @@
 //! `REVIEW` at the prompt: one link at a time, judged with one key.
 
 use std::io::{self, Write};
-use std::ops::ControlFlow;
 use std::sync::mpsc::{self, Receiver, Sender};
 
 use rustyline::error::ReadlineError;
@@ -16,7 +15,7 @@ use crate::cli::session::Session;
 use crate::cli::table::{Screen, Table};
 use crate::query::syntax::ast::Command;
 use crate::query::syntax::parse;
-use crate::{Column, Params, Result, Sink, Value};
+use crate::{Column, Params, Result, Row, Rows};
 
 const KEYS: &str = "[a]ccept [r]eject [s]kip [u]ndo [w]hy [q]uit > ";
 
@@ -43,26 +42,28 @@ pub(super) fn is_asked_for(session: &Session, script: &str) -> bool {
 }
 
 pub(super) fn run(session: &Session, script: &str) -> Result<()> {
-    let mut links = Table::default();
-    session.run(script, &session.params, &Reporter::new(), &mut links)?;
+    let mut rows = Rows::default();
+    session.run(script, &session.params, &Reporter::new(), &mut rows)?;
+    let links: Vec<Row> = rows.iter().collect();
     let mut keys = Keys::new()?;
     // What was chosen for each link before the current one.
     let mut choices: Vec<Choice> = Vec::new();
-    while choices.len() < links.rows.len() {
-        show(&links, choices.len())?;
+    while let Some(&link) = links.get(choices.len()) {
+        console::say(DIM, &format!("\n{} of {}", choices.len() + 1, links.len()));
+        show(link, rows.columns())?;
         let choice = loop {
             match keys.next()? {
-                Choice::Why => send(session, "WHY", &links, choices.len())?,
+                Choice::Why => send(session, "WHY", link)?,
                 Choice::Undo if choices.is_empty() => console::say(DIM, "nothing to undo"),
                 choice => break choice,
             }
         };
         match choice {
-            Choice::Accept => send(session, "ACCEPT", &links, choices.len())?,
-            Choice::Reject => send(session, "REJECT", &links, choices.len())?,
+            Choice::Accept => send(session, "ACCEPT", link)?,
+            Choice::Reject => send(session, "REJECT", link)?,
             Choice::Undo => {
                 if choices.pop() != Some(Choice::Skip) {
-                    send(session, "UNDO", &links, choices.len())?;
+                    send(session, "UNDO", links[choices.len()])?;
                 }
                 continue;
             }
@@ -78,33 +79,18 @@ pub(super) fn run(session: &Session, script: &str) -> Result<()> {
     Ok(())
 }
 
-fn show(links: &Table, row: usize) -> Result<()> {
-    console::say(DIM, &format!("\n{} of {}", row + 1, links.rows.len()));
-    let picks = SHOWN.iter().filter_map(|name| links.position(name));
-    let (columns, values) = picks.map(|i| (links.columns[i].clone(), links.rows[row][i].clone())).unzip();
-    let link = Table { columns, rows: vec![values], ..Table::default() };
-    unless_closed(io::stdout().write_all(link.render_records(&Screen::of_stdout()).as_bytes())).map(drop)
+fn show(link: Row, columns: &[Column]) -> Result<()> {
+    let cell = |name: &&str| {
+        Some((columns.iter().find(|column| column.name == *name)?.clone(), link.get(name)?.clone().into_owned()))
+    };
+    let (columns, values) = SHOWN.iter().filter_map(cell).unzip();
+    let table = Table { columns, rows: vec![values], ..Table::default() };
+    unless_closed(io::stdout().write_all(table.render_records(&Screen::of_stdout()).as_bytes())).map(drop)
 }
 
-fn send(session: &Session, keyword: &str, links: &Table, row: usize) -> Result<()> {
-    let params: Params = links.columns.iter().map(|column| &column.name).zip(links.rows[row].clone()).collect();
+fn send(session: &Session, keyword: &str, link: Row) -> Result<()> {
+    let params: Params = ["word", "synset", "lang"].into_iter().map(|name| (name, link.get(name).cloned())).collect();
     session.print(&format!("{keyword} $word AS $synset LANG $lang"), &params).map(drop)
-}
-
-impl Sink for Table {
-    fn begin(&mut self, _: &str, columns: &[Column]) -> Result<()> {
-        self.columns = columns.to_vec();
-        Ok(())
-    }
-
-    fn row(&mut self, row: &[Value<'_>]) -> Result<ControlFlow<()>> {
-        self.push(row);
-        Ok(ControlFlow::Continue(()))
-    }
-
-    fn end(&mut self) -> Result<()> {
-        Ok(())
-    }
 }
 
 /// A line editor in which each of the keys ends the line at once.

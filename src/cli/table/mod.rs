@@ -1,6 +1,7 @@
 //! Lays a result out for a person: aligned, within the terminal's width, with bars and trees.
 
 mod cells;
+mod shape;
 mod text;
 
 use std::io::{self, IsTerminal};
@@ -8,11 +9,10 @@ use std::io::{self, IsTerminal};
 use anstyle::Style;
 use cells::Cells;
 use itertools::Itertools;
+pub(super) use shape::{Shape, Shapes};
 use text::{isolated, width, wrap};
 
 use super::console::{BOLD, DIM, Paint};
-use crate::query::syntax::ast::{Command, Stage};
-use crate::query::syntax::parse;
 use crate::{Column, Type, Value};
 
 const GAP: &str = "  ";
@@ -47,10 +47,10 @@ const MINOR_COLUMNS: &[&str] = &[
 const FEW_ROWS: usize = 8;
 
 pub(super) struct Screen {
-    pub width: usize,
-    pub paint: Paint,
+    width: usize,
+    paint: Paint,
     /// Direction marks are for a terminal, and would only litter a file.
-    pub isolates: bool,
+    isolates: bool,
 }
 
 impl Screen {
@@ -69,39 +69,6 @@ impl Screen {
     fn remark(&self, text: &str) -> String {
         wrap(text, self.width, usize::MAX).iter().map(|line| format!("{}\n", self.paint.apply(DIM, line))).collect()
     }
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Shape {
-    #[default]
-    Rows,
-    Tree,
-    Help,
-}
-
-impl Shape {
-    pub fn of(keyword: &str, script: &str) -> Self {
-        match keyword {
-            "HELP" => Shape::Help,
-            "HYPERNYMS" | "HYPONYMS" | "RELATED" if keeps_walks_whole(script) => Shape::Tree,
-            _ => Shape::Rows,
-        }
-    }
-}
-
-/// Rows that were filtered or sorted after a walk would hang under the wrong parents.
-fn keeps_walks_whole(script: &str) -> bool {
-    let keeps_order = |Stage { clauses, .. }: &Stage| {
-        let distinct = clauses.select.as_ref().is_some_and(|select| select.distinct);
-        let thinned = clauses.filter.is_some() || clauses.offset.is_some() || distinct;
-        !thinned && clauses.order_by.is_empty() && clauses.group_by.is_empty()
-    };
-    parse(script).unwrap_or_default().iter().all(|statement| match &statement.node {
-        Command::Read(stages) if matches!(statement.keyword(), "HYPERNYMS" | "HYPONYMS" | "RELATED") => {
-            stages.iter().rev().take_while_inclusive(|stage| stage.source.is_none()).all(keeps_order)
-        }
-        _ => true,
-    })
 }
 
 #[derive(Default)]
@@ -142,7 +109,7 @@ impl Table {
         self.rows.push(row.iter().cloned().map(Value::into_owned).collect());
     }
 
-    pub fn position(&self, name: &str) -> Option<usize> {
+    fn position(&self, name: &str) -> Option<usize> {
         self.columns.iter().position(|column| column.name == name)
     }
 
