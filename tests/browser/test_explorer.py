@@ -155,6 +155,16 @@ def test_the_console_reads_and_refuses_to_write(page, explorer, tmp_path):
     expect(page.locator("td")).to_have_text(["big cat, cat"])
 
 
+def test_every_example_that_the_console_offers_runs(page, explorer):
+    visit(page, explorer, "query")
+    examples = page.locator("button.statement")
+    expect(examples.first).to_be_visible()
+    for example in examples.all():
+        example.click()
+        expect(page.locator(".output section, .output .failure")).to_be_visible()
+        settle(page)
+
+
 def test_an_export_downloads(page, explorer, tmp_path):
     visit(page, explorer, "export")
     page.get_by_label("Links", exact=True).fill("123")

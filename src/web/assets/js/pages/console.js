@@ -29,8 +29,8 @@ async function results(script, signal) {
 }
 
 async function reference(use, signal) {
-  // Whatever writes or names a file is the command line's.
-  const reads = (await rows("HELP", {}, signal)).filter(({ syntax }) => !/"path"|^(ACCEPT|REJECT|UNDO|BUILD|DROP|REPAIR)/.test(syntax));
+  // Whatever writes or touches a file is the command line's.
+  const reads = (await rows("HELP", {}, signal)).filter(({ syntax }) => !/"path"|^(ACCEPT|REJECT|UNDO|BUILD|DROP|REPAIR|VERIFY)/.test(syntax));
   return h("ul.reference", reads.map(({ summary, example }) =>
     h("li", h("button.statement", { type: "button", onclick: () => use(example) }, example), h("span.muted", summary))));
 }
