@@ -1,4 +1,4 @@
-//! `vazhe._native`: converts between Python's objects and the library's, and adds no logic of its own.
+//! `vazhe._native`: the library's statements as Python calls, and its synsets and links as wn's classes.
 
 mod database;
 mod error;

@@ -88,3 +88,42 @@ fn a_space_in_a_pattern_matches_a_space_although_persian_keys_drop_it() {
     assert_eq!(words(r#"LIKE "% %""#), words(r#"MATCHES " ""#));
     assert_eq!(words(r#"LIKE "كار %""#), ["کار کردن"]);
 }
+
+/// A database in which each language has these words, all of them for "lion".
+fn with_words(languages: &[(&str, &str)]) -> Scratch {
+    let db = Scratch::with_wordnet();
+    for (lang, words) in languages {
+        let rows: String = words.split(' ').rev().map(|word| format!("02129165-n\tlemma\t{word}\n")).collect();
+        db.write(&format!("{lang}.tab"), &rows);
+        db.notes(&format!(r#"INGEST WORDNET "{{here}}/{lang}.tab" LANG {lang}"#));
+    }
+    db
+}
+
+const PERSIAN: &str = "آب باد پدر تن جان چای دل زن ژاله سر قند کار گل لب نان وام هوا یار";
+
+#[test]
+fn text_is_ordered_by_the_alphabet_of_the_only_language() {
+    let db = with_words(&[("fa", PERSIAN)]);
+    let read = |clauses: &str| rows(&db, &format!("LINKS {clauses}")).join(" ");
+    assert_eq!(read("SELECT word ORDER BY word"), PERSIAN);
+    assert_eq!(read("GROUP BY word | SELECT word ORDER BY word DESC LIMIT 3"), "یار هوا وام");
+    assert_eq!(read(r#"WHERE word BETWEEN "پ" AND "د" SELECT word ORDER BY word"#), "پدر تن جان چای");
+    assert_eq!(read(r#"WHERE word > "ق" AND word < "ی" SELECT min(word), max(word)"#), "قند|هوا");
+}
+
+#[test]
+fn text_is_ordered_by_the_alphabet_of_the_language_that_is_named() {
+    let (finnish, german) = ("aamu Bengali valo zeniitti äiti öljy", "Abend Äpfel bald Öl Zug");
+    let db = with_words(&[("fa", PERSIAN), ("fi", finnish), ("de", german), ("tlh", "bach Duj ghoS")]);
+    for (read, words) in [
+        ("LINKS LANG fi", finnish),
+        ("LINKS LANG de", german),
+        ("LINKS LANG tlh", "bach Duj ghoS"),
+        ("LINKS LANG fa | SENSES", PERSIAN),
+        ("TRANSLATE Zug LANG de TO fi", finnish),
+        ("LINKS LANG fi | WORDS LANG en", "king of beasts lion Panthera leo"),
+    ] {
+        assert_eq!(rows(&db, &format!("{read} | SELECT word ORDER BY word")).join(" "), words, "{read}");
+    }
+}

@@ -6,14 +6,14 @@ mod pipeline;
 pub(crate) mod reads;
 mod writes;
 
-use std::ops::ControlFlow;
+use std::path::Path;
 
 pub(crate) use explain::{EXPLAIN_COLUMNS, HELP_COLUMNS};
 pub(crate) use export::settings as export_settings;
 pub(crate) use writes::{check as check_write, run as write};
 
 use super::plan::Plan;
-use super::relational::{Folds, Params, RowSink};
+use super::relational::{Folds, Params, RowSink, Value};
 use super::syntax::ast::{Command, Setting};
 use crate::error::{Error, Result};
 use crate::lookup::Snapshot;
@@ -32,16 +32,15 @@ pub(crate) struct Context<'a, 'c> {
 
 impl Context<'_, '_> {
     /// A read never changes a database's folder.
-    pub fn stay_outside(&self, path: &std::path::Path) -> Result<()> {
+    pub fn stay_outside(&self, path: &Path) -> Result<()> {
         let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(".".as_ref());
         let database = self.snapshot.path.as_ref().and_then(|path| path.canonicalize().ok());
-        match database.zip(folder.canonicalize().ok()).is_some_and(|(database, folder)| folder.starts_with(database)) {
-            true => {
-                Err(Error::statement("this file would be inside the database's own folder")
-                    .help("write to another folder"))
-            }
-            false => Ok(()),
+        if database.zip(folder.canonicalize().ok()).is_some_and(|(database, folder)| folder.starts_with(database)) {
+            return Err(
+                Error::statement("this would be inside the database's own folder").help("write to another folder")
+            );
         }
+        Ok(())
     }
 }
 
@@ -52,9 +51,10 @@ pub(crate) fn read<'a>(plan: &Plan, context: Context<'a, '_>, sink: &mut RowSink
         Command::Explain(explained) => explain::explain(explained, &plan.stages, context, sink),
         Command::Help { topic } => explain::help(topic.as_ref(), sink),
         Command::Backup { path } => {
-            let path = context.params.text(path)?;
-            store::backup(&context.snapshot.tables.generation, path.as_ref().as_ref(), context.monitor)?;
-            context.monitor.note(format!("backed up to {path}"));
+            let name = context.params.text(path)?;
+            context.stay_outside(Path::new(&*name)).map_err(|error| error.at(path.span()))?;
+            store::backup(&context.snapshot.tables.generation, Path::new(&*name), context.monitor)?;
+            context.monitor.note(format!("backed up to {name}"));
             Ok(())
         }
         _ => pipeline::run(&plan.stages, context, sink),
@@ -62,12 +62,12 @@ pub(crate) fn read<'a>(plan: &Plan, context: Context<'a, '_>, sink: &mut RowSink
 }
 
 /// Calls `set` with the name and the one value of each `WITH` setting, and points its errors there.
-pub(crate) fn each_setting(
-    settings: &[Setting],
+pub(crate) fn each_setting<'s>(
+    settings: impl IntoIterator<Item = &'s Setting>,
     params: &Params,
     mut set: impl FnMut(&str, &str) -> Result<()>,
 ) -> Result<()> {
-    settings.iter().try_for_each(|setting| match &setting.values[..] {
+    settings.into_iter().try_for_each(|setting| match &setting.values[..] {
         [value] => set(&setting.name, &params.text(value)?).map_err(|error| error.at(value.span())),
         _ => Err(Error::statement(format!("{} takes one value here", *setting.name))
             .help("keep one")
@@ -84,12 +84,9 @@ pub(crate) fn switch(value: &str) -> Result<bool> {
 }
 
 /// Sends rows to a sink until it has had enough.
-fn send<'a, const N: usize>(
-    rows: impl IntoIterator<Item = [super::relational::Value<'a>; N]>,
-    sink: &mut RowSink<'_, 'a>,
-) -> Result<()> {
+fn send<'a, const N: usize>(rows: impl IntoIterator<Item = [Value<'a>; N]>, sink: &mut RowSink<'_, 'a>) -> Result<()> {
     for row in rows {
-        if sink(&row)? == ControlFlow::Break(()) {
+        if sink(&row)?.is_break() {
             break;
         }
     }

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::ops::ControlFlow::{self, Break, Continue};
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -12,39 +13,51 @@ use crate::error::{Error, Result};
 use crate::lookup::Synset;
 use crate::model::{Lang, SynsetId, Text};
 use crate::query::plan::Stage;
-use crate::query::relational::{RowSink, Value, check_room};
+use crate::query::relational::{Alphabet, RowSink, Value, check_room};
+use crate::query::syntax::ast::Source;
 
 /// Rows between two checks for cancellation.
 const CHECK_EVERY: u64 = 256;
 
 pub(super) fn run<'a>(stages: &[Stage], context: Context<'a, '_>, sink: &mut RowSink<'_, 'a>) -> Result<()> {
     let Some((stage, before)) = stages.split_last() else { return Ok(()) };
-    let mut clauses = stage.clauses.start(context.params, context.snapshot)?;
+    let lang = || language_of_rows(stages, context);
+    let alphabet = Alphabet::of(&lang);
+    let mut clauses = stage.clauses.start(context.params, context.snapshot, &alphabet)?;
     // Only for explaining an empty result, which is not worth any time when nobody listens.
     let p = context.monitor.is_listening().then(|| stage.p_column()).flatten().filter(|&p| stage.clauses.filters_on(p));
-    let (mut produced, mut passed, mut best) = (0u64, false, 0.0f64);
-    let mut pass = |row: &[Value<'a>]| {
-        passed = true;
-        sink(row)
-    };
+    let (mut produced, mut best) = (0u64, 0.0f64);
     let mut produce = |row: &[Value<'a>]| {
         produced += 1;
         if produced.is_multiple_of(CHECK_EVERY) {
             context.monitor.check()?;
         }
         best = p.and_then(|p| row[p].as_f64()).map_or(best, |p| best.max(p));
-        clauses.push(row, &mut pass)
+        clauses.push(row, sink)
     };
     match stage.read {
         None => run(before, context, &mut produce)?,
         Some(read) if before.is_empty() => first(stage, read, context, &mut produce)?,
         Some(read) => piped(stage, read, before, context, &mut produce)?,
     }
-    clauses.finish(&mut pass)?;
-    if p.is_some() && produced > 0 && !passed {
+    clauses.finish(sink)?;
+    if p.is_some() && clauses.rejected_every_row() {
         context.monitor.note(format!("no row meets the condition; the best p there is {best}"));
     }
     Ok(())
+}
+
+/// The language whose alphabet orders the last stage's rows: the last that the pipeline names, or
+/// else the database's only one besides English.
+fn language_of_rows(stages: &[Stage], context: Context<'_, '_>) -> Option<Lang> {
+    let mut named = stages.iter().rev().filter_map(|stage| match stage.written.source.as_deref()? {
+        Source::Translate { to, .. } => Some(context.params.lang(to).ok()),
+        _ => Some(stage.written.lang.as_ref().and_then(|lang| context.params.lang(lang).ok())),
+    });
+    // English in an earlier read says nothing of the words that a later one finds.
+    let is_foreign = |lang: &Lang| *lang != Lang::ENGLISH;
+    let only = || context.snapshot.languages().into_iter().filter(|lang| is_foreign(lang)).exactly_one().ok().cloned();
+    named.next().flatten().or_else(|| named.flatten().find(is_foreign)).or_else(only)
 }
 
 /// Gives `then` the call of a first stage, whose subject is its operand.

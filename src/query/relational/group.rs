@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::value::Key;
-use super::{Value, check_room};
+use super::{Alphabet, Value, check_room};
 use crate::error::Result;
 use crate::query::syntax::ast::Aggregate;
 
@@ -31,6 +31,7 @@ struct Tally<'a> {
 
 pub(super) struct Groups<'r, 'a> {
     grouping: &'r Grouping,
+    alphabet: &'r Alphabet<'r>,
     /// Groups are numbered in the order they first appear.
     numbers: FxHashMap<Key<'a>, usize>,
     /// One for each group and measure.
@@ -41,9 +42,9 @@ pub(super) struct Groups<'r, 'a> {
 }
 
 impl<'r, 'a> Groups<'r, 'a> {
-    pub fn new(grouping: &'r Grouping) -> Self {
+    pub fn new(grouping: &'r Grouping, alphabet: &'r Alphabet<'r>) -> Self {
         let (numbers, tallies, counted, probe) = Default::default();
-        let mut groups = Self { grouping, numbers, tallies, counted, probe };
+        let mut groups = Self { grouping, alphabet, numbers, tallies, counted, probe };
         if grouping.keys.is_empty() {
             groups.open();
         }
@@ -79,7 +80,7 @@ impl<'r, 'a> Groups<'r, 'a> {
                         self.tallies[position].count += 1;
                     }
                 }
-                Measure::Of(aggregate, column) => self.tallies[position].add(aggregate, &row[column]),
+                Measure::Of(aggregate, column) => self.tallies[position].add(aggregate, &row[column], self.alphabet),
             }
         }
         Ok(())
@@ -96,13 +97,13 @@ impl<'r, 'a> Groups<'r, 'a> {
 }
 
 impl<'a> Tally<'a> {
-    fn add(&mut self, aggregate: Aggregate, value: &Value<'a>) {
+    fn add(&mut self, aggregate: Aggregate, value: &Value<'a>, alphabet: &Alphabet<'_>) {
         self.count += 1;
         self.value = match (aggregate, &self.value, value) {
             (Aggregate::Count | Aggregate::CountDistinct, ..) => return,
             (_, Value::Null, _) => value.clone(),
-            (Aggregate::Min, least, _) if value.compare(least).is_lt() => value.clone(),
-            (Aggregate::Max, greatest, _) if value.compare(greatest).is_gt() => value.clone(),
+            (Aggregate::Min, least, _) if alphabet.order(value, least).is_lt() => value.clone(),
+            (Aggregate::Max, greatest, _) if alphabet.order(value, greatest).is_gt() => value.clone(),
             (Aggregate::Min | Aggregate::Max, ..) => return,
             (_, Value::Int(sum), Value::Int(int)) => Value::Int(sum.saturating_add(*int)),
             (_, sum, _) => sum.as_f64().zip(value.as_f64()).map(|(sum, float)| sum + float).into(),

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use regex::Regex;
 
 use super::filter::{Filter, Operand, Pattern, PatternSyntax};
-use super::{Folds, Params, Type, Value};
+use super::{Alphabet, Folds, Params, Type, Value};
 use crate::error::Result;
 use crate::model::Text;
 use crate::query::syntax::ast::{Arg, Comparison};
@@ -15,6 +15,7 @@ pub(super) struct Matcher<'r> {
     filter: &'r Filter,
     params: &'r Params,
     folds: &'r dyn Folds,
+    alphabet: &'r Alphabet<'r>,
     /// Present if the filter compares search keys and rows say which language they are in.
     lang_column: Option<usize>,
     test: Test<'r>,
@@ -29,9 +30,19 @@ impl<'r> Matcher<'r> {
         lang_column: Option<usize>,
         params: &'r Params,
         folds: &'r dyn Folds,
+        alphabet: &'r Alphabet<'r>,
     ) -> Result<Self> {
         let test = Folder { folds, lang: None }.bind(filter, params)?;
-        Ok(Self { filter, params, folds, lang_column, test, by_language: Vec::new(), scratch: Default::default() })
+        Ok(Self {
+            filter,
+            params,
+            folds,
+            alphabet,
+            lang_column,
+            test,
+            by_language: Vec::new(),
+            scratch: Default::default(),
+        })
     }
 
     pub fn accepts(&mut self, row: &[Value<'_>]) -> Result<bool> {
@@ -45,7 +56,7 @@ impl<'r> Matcher<'r> {
             }
             test = &self.by_language[index].1;
         }
-        Ok(test.truth(row, folder, &mut self.scratch) == Some(true))
+        Ok(test.truth(row, folder, self.alphabet, &mut self.scratch) == Some(true))
     }
 }
 
@@ -170,12 +181,18 @@ impl Side<'_> {
 
 impl Test<'_> {
     /// True, false or, as in SQL when a null is compared, unknown.
-    fn truth(&self, row: &[Value<'_>], folder: Folder<'_>, scratch: &mut [String; 2]) -> Option<bool> {
+    fn truth(
+        &self,
+        row: &[Value<'_>],
+        folder: Folder<'_>,
+        alphabet: &Alphabet<'_>,
+        scratch: &mut [String; 2],
+    ) -> Option<bool> {
         match self {
             Test::Junction { parts, settled_by } => {
                 let mut truth = Some(!settled_by);
                 for part in parts {
-                    match part.truth(row, folder, scratch) {
+                    match part.truth(row, folder, alphabet, scratch) {
                         Some(found) if found == *settled_by => return Some(found),
                         Some(_) => {}
                         None => truth = None,
@@ -183,16 +200,16 @@ impl Test<'_> {
                 }
                 truth
             }
-            Test::Not(inner) => inner.truth(row, folder, scratch).map(|truth| !truth),
+            Test::Not(inner) => inner.truth(row, folder, alphabet, scratch).map(|truth| !truth),
             Test::Compare(a, comparison, b) => {
                 let [left, right] = scratch;
-                let order = a.read(row, folder, left)?.compare(&b.read(row, folder, right)?);
+                let (a, b) = (a.read(row, folder, left)?, b.read(row, folder, right)?);
                 Some(match comparison {
-                    Comparison::Equal => order.is_eq(),
-                    Comparison::Less => order.is_lt(),
-                    Comparison::LessOrEqual => order.is_le(),
-                    Comparison::Greater => order.is_gt(),
-                    Comparison::GreaterOrEqual => order.is_ge(),
+                    Comparison::Equal => a.compare(&b).is_eq(),
+                    Comparison::Less => alphabet.order(&a, &b).is_lt(),
+                    Comparison::LessOrEqual => alphabet.order(&a, &b).is_le(),
+                    Comparison::Greater => alphabet.order(&a, &b).is_gt(),
+                    Comparison::GreaterOrEqual => alphabet.order(&a, &b).is_ge(),
                 })
             }
             Test::In(subject, values) => {

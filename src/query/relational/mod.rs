@@ -1,8 +1,9 @@
 //! Rows and what every read can do with them: filter, group, sort, select and write out.
 //!
-//! [`Clauses::check`] resolves names and types once. Each [`Run`] then binds the parameters and takes rows as its
+//! [`Clauses::check`] resolves names and types once. Each `Run` then binds the parameters and takes rows as its
 //! producer pushes them, holding them back only to sort or to group.
 
+mod alphabet;
 mod check;
 mod filter;
 mod group;
@@ -16,6 +17,7 @@ mod tests;
 mod value;
 mod writer;
 
+pub(crate) use alphabet::Alphabet;
 pub(crate) use check::Clauses;
 pub use params::Params;
 pub use value::{Column, Type, Value};
@@ -27,7 +29,7 @@ use crate::error::{Error, Result};
 use crate::model::SynsetKey;
 
 /// The most rows, groups or distinct values that one stage may hold in memory.
-pub(crate) const MAX_ROWS_HELD: usize = 5_000_000;
+const MAX_ROWS_HELD: usize = 5_000_000;
 
 /// Takes rows, and answers `Break` once it wants no more.
 pub(crate) type RowSink<'s, 'a> = dyn FnMut(&[Value<'a>]) -> Result<ControlFlow<()>> + 's;

@@ -8,7 +8,7 @@ use super::group::Groups;
 use super::matcher::Matcher;
 use super::sort::Sorter;
 use super::value::Key;
-use super::{Clauses, Folds, Params, RowSink, Value, check_room};
+use super::{Alphabet, Clauses, Folds, Params, RowSink, Value, check_room};
 use crate::error::Result;
 use crate::query::syntax::ast::Arg;
 
@@ -22,6 +22,8 @@ pub(crate) struct Run<'r, 'a> {
     seen: FxHashSet<Key<'a>>,
     picked: Key<'a>,
     window: Window,
+    /// Whether any row has met the condition; `None` until one has been tested.
+    any_met: Option<bool>,
 }
 
 /// What is left of `OFFSET` and `LIMIT`.
@@ -32,19 +34,26 @@ struct Window {
 
 impl Clauses {
     /// Binds the parameters. This allocates nothing for a stage with no clauses.
-    pub fn start<'r, 'a>(&'r self, params: &'r Params, folds: &'r dyn Folds) -> Result<Run<'r, 'a>> {
+    pub fn start<'r, 'a>(
+        &'r self,
+        params: &'r Params,
+        folds: &'r dyn Folds,
+        alphabet: &'r Alphabet<'r>,
+    ) -> Result<Run<'r, 'a>> {
         let count = |arg: &Option<Arg>, default| arg.as_ref().map_or(Ok(default), |arg| params.count(arg));
         let window = Window { skip: count(&self.written.offset, 0)?, take: count(&self.written.limit, u64::MAX)? };
         let wanted = if self.distinct { u64::MAX } else { window.skip.saturating_add(window.take) };
-        let matcher = self.filter.as_ref().map(|filter| Matcher::new(filter, self.lang_column, params, folds));
+        let matcher =
+            self.filter.as_ref().map(|filter| Matcher::new(filter, self.lang_column, params, folds, alphabet));
         Ok(Run {
             clauses: self,
             matcher: matcher.transpose()?,
-            groups: self.grouping.as_ref().map(|grouping| Box::new(Groups::new(grouping))),
-            sorter: (!self.sort_keys.is_empty()).then(|| Sorter::new(&self.sort_keys, wanted)),
+            groups: self.grouping.as_ref().map(|grouping| Box::new(Groups::new(grouping, alphabet))),
+            sorter: (!self.sort_keys.is_empty()).then(|| Sorter::new(&self.sort_keys, alphabet, wanted)),
             seen: FxHashSet::default(),
             picked: Key::default(),
             window,
+            any_met: None,
         })
     }
 }
@@ -57,16 +66,23 @@ impl<'a> Run<'_, 'a> {
         if self.window.take == 0 {
             return Ok(Break(()));
         }
-        if let Some(matcher) = &mut self.matcher
-            && !matcher.accepts(row)?
-        {
-            return Ok(Continue(()));
+        if let Some(matcher) = &mut self.matcher {
+            let meets = matcher.accepts(row)?;
+            *self.any_met.get_or_insert(false) |= meets;
+            if !meets {
+                return Ok(Continue(()));
+            }
         }
         match &mut self.groups {
             Some(groups) => groups.add(row).map(Continue),
             None if self.clauses.passes_through => self.window.emit(row, sink),
             None => self.pick(row, sink),
         }
+    }
+
+    /// Whether rows came, and the condition kept them all out.
+    pub fn rejected_every_row(&self) -> bool {
+        self.any_met == Some(false)
     }
 
     /// Gives the sink the rows that grouping or sorting held back.

@@ -2,11 +2,12 @@
 
 use std::cmp::Ordering;
 
-use super::{Value, check_room};
+use super::{Alphabet, Value, check_room};
 use crate::error::Result;
 
 pub(super) struct Sorter<'r, 'a> {
     keys: &'r [(usize, bool)],
+    alphabet: &'r Alphabet<'r>,
     /// How many of the first rows are wanted, at least 1.
     wanted: usize,
     rows: Vec<Box<[Value<'a>]>>,
@@ -15,12 +16,13 @@ pub(super) struct Sorter<'r, 'a> {
 }
 
 impl<'r, 'a> Sorter<'r, 'a> {
-    pub fn new(keys: &'r [(usize, bool)], wanted: u64) -> Self {
-        Self { keys, wanted: usize::try_from(wanted).unwrap_or(usize::MAX).max(1), rows: Vec::new(), pruned: false }
+    pub fn new(keys: &'r [(usize, bool)], alphabet: &'r Alphabet<'r>, wanted: u64) -> Self {
+        let wanted = usize::try_from(wanted).unwrap_or(usize::MAX).max(1);
+        Self { keys, alphabet, wanted, rows: Vec::new(), pruned: false }
     }
 
     pub fn add(&mut self, row: &[Value<'a>]) -> Result<()> {
-        if self.pruned && order(self.keys, row, &self.rows[self.wanted - 1]).is_ge() {
+        if self.pruned && order(self.keys, self.alphabet, row, &self.rows[self.wanted - 1]).is_ge() {
             return Ok(());
         }
         check_room(self.rows.len())?;
@@ -33,7 +35,7 @@ impl<'r, 'a> Sorter<'r, 'a> {
     }
 
     fn prune(&mut self) {
-        self.rows.sort_by(|a, b| order(self.keys, a, b));
+        self.rows.sort_by(|a, b| order(self.keys, self.alphabet, a, b));
         self.rows.truncate(self.wanted);
         self.pruned = true;
     }
@@ -45,10 +47,10 @@ impl<'r, 'a> Sorter<'r, 'a> {
 }
 
 /// Nulls are last in either direction.
-fn order(keys: &[(usize, bool)], a: &[Value<'_>], b: &[Value<'_>]) -> Ordering {
+fn order(keys: &[(usize, bool)], alphabet: &Alphabet<'_>, a: &[Value<'_>], b: &[Value<'_>]) -> Ordering {
     let by_key = |&(index, descending): &(usize, bool)| {
         let (a, b) = (&a[index], &b[index]);
-        if descending && !a.is_null() && !b.is_null() { b.compare(a) } else { a.compare(b) }
+        if descending && !a.is_null() && !b.is_null() { alphabet.order(b, a) } else { alphabet.order(a, b) }
     };
     keys.iter().map(by_key).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
 }

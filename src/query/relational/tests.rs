@@ -52,7 +52,8 @@ fn run(clauses: &Clauses, params: &Params, rows: &[Row]) -> Result<(Vec<Row>, us
         out.push(row.to_vec());
         Ok(Continue(()))
     };
-    let mut run = clauses.start(params, &Profiles)?;
+    let alphabet = Alphabet::of(&|| None);
+    let mut run = clauses.start(params, &Profiles, &alphabet)?;
     for row in rows {
         pushed += 1;
         if run.push(row, &mut sink)?.is_break() {
@@ -102,7 +103,7 @@ fn conditions_compare_as_lookups_do() {
 #[test]
 fn aggregates_and_their_names() {
     let all = "SELECT count, count(judged), count(DISTINCT n), min(word), max(p), avg(n), sum(n) AS total";
-    assert_eq!(answer(all).unwrap(), "4 2 3 Café 1 1.75 7");
+    assert_eq!(answer(all).unwrap(), "4 2 3 café 1 1.75 7");
     assert_eq!(answer(&format!("{all} WHERE p > 1")).unwrap(), "0 0 0    ");
     let names = check(all).unwrap().columns().iter().map(|column| &column.name).join(" ");
     assert_eq!(names, "count count_judged count_distinct_n min_word max_p avg_n total");

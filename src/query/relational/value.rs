@@ -41,7 +41,7 @@ impl Value<'_> {
     }
 
     /// The same value, with its text borrowed from this one.
-    pub fn borrowed(&self) -> Value<'_> {
+    pub(super) fn borrowed(&self) -> Value<'_> {
         match self {
             Value::Text(text) => Value::Text(Cow::Borrowed(text)),
             other => other.clone(),
@@ -77,8 +77,8 @@ impl Value<'_> {
         if let Value::Synset(key) = *self { Some(key) } else { None }
     }
 
-    /// A total order: text by code point, synsets as they are written, and nulls last.
-    pub(crate) fn compare(&self, other: &Value<'_>) -> Ordering {
+    /// A total order that is quick to search by: text by code point, synsets as they are written, and nulls last.
+    pub(super) fn compare(&self, other: &Value<'_>) -> Ordering {
         match (self, other) {
             (Value::Int(a), Value::Int(b)) => a.cmp(b),
             (Value::Text(a), Value::Text(b)) => a.cmp(b),
@@ -154,6 +154,14 @@ conversions! {
     lang: &'a Lang => Value::Text(lang.as_str().into()),
     pos: Pos => Value::Text(pos.as_str().into()),
     key: SynsetKey => Value::Synset(key),
+}
+
+/// Rounds to six places, which is all that an `f32` can vouch for. Rows have `p` and `theta` so.
+impl From<f32> for Value<'_> {
+    #[inline]
+    fn from(p: f32) -> Self {
+        Value::Float((f64::from(p) * 1e6).round() / 1e6)
+    }
 }
 
 impl<'a, T: Into<Value<'a>>> From<Option<T>> for Value<'a> {

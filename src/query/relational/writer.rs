@@ -19,19 +19,6 @@ pub enum Format {
     Jsonl,
 }
 
-impl Format {
-    /// The format with this name or file extension.
-    pub fn from_name(name: &str) -> Option<Self> {
-        match name.to_ascii_lowercase().as_str() {
-            "tsv" => Some(Format::Tsv),
-            "csv" => Some(Format::Csv),
-            "json" => Some(Format::Json),
-            "jsonl" | "ndjson" => Some(Format::Jsonl),
-            _ => None,
-        }
-    }
-}
-
 /// Streams one result in a [`Format`]. Each row is one write, so give it a buffered writer.
 ///
 /// ```

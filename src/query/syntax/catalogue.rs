@@ -225,7 +225,7 @@ pub(crate) const ENTRIES: &[Entry] = &[
     entry(
         "ORDER BY",
         "read ORDER BY column [DESC], …",
-        "Sorts; ties keep their order",
+        "Sorts, text alphabetically; ties keep their order",
         r#"NEIGHBORS "شیر" ORDER BY pmi DESC LIMIT 5"#,
     ),
     entry("LIMIT", "read LIMIT n", "Stops after n rows", "LINKS LIMIT 5"),

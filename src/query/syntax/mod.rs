@@ -21,8 +21,11 @@ use crate::error::{Error, Result};
 /// The longest statement, in bytes. A script may hold any number of them.
 const MAX_STATEMENT_BYTES: usize = 1 << 20;
 
-/// How deep parentheses and `NOT` may nest, and how many stages a pipeline may have.
+/// How deep parentheses and `NOT` may nest.
 const MAX_NESTING: usize = 64;
+
+/// The longest pipeline. Each stage calls the next, so it takes stack as nesting does.
+const MAX_STAGES: usize = 64;
 
 /// How many `LIKE` and `MATCHES` there may be, since each is compiled and kept.
 const MAX_PATTERNS_IN_STATEMENT: usize = 32;

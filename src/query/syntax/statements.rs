@@ -4,7 +4,7 @@ use nom::combinator::{cond, opt};
 use nom::sequence::preceded;
 use nom::{Finish, Parser};
 
-use super::MAX_NESTING;
+use super::MAX_STAGES;
 use super::ast::{Command, Export, Exported, InputKind, Source, Spanned, Statement};
 use super::lexer::Kind;
 use super::parts::{Part, Parts, parts, required};
@@ -63,8 +63,8 @@ fn pipeline(input: Tokens<'_>) -> Parsed<'_, Command> {
             let (rest, found) = allowing(&[Part::Top, Part::ToPath, Part::With])(&input[2..])?;
             return exporting(rest, found, |_| Exported::Rows(stages));
         }
-        if stages.len() == MAX_NESTING {
-            let error = Error::statement(format!("the pipeline has more than {MAX_NESTING} stages"));
+        if stages.len() == MAX_STAGES {
+            let error = Error::statement(format!("the pipeline has more than {MAX_STAGES} stages"));
             return Err(fail(error.help("DEPTH follows a relation any number of steps").at(input[0].span())));
         }
         let (rest, next) = stage(&input[1..], false)?;

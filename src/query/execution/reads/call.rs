@@ -12,7 +12,7 @@ use crate::model::{Class, Lang, WordId};
 use crate::query::execution::Context;
 use crate::query::plan::Stage;
 use crate::query::relational::{RowSink, Value};
-use crate::query::syntax::ast::{Arg, Source, Term};
+use crate::query::syntax::ast::{Arg, Setting, Source, Term};
 use crate::tables::{Language, Tables};
 
 /// Why a read ends early. As an error type it lets a plain loop stop with `?`.
@@ -39,17 +39,10 @@ impl<'a> Out<'_, 'a> {
     }
 }
 
-/// A probability or score to six places, which is all that an `f32` can vouch for.
+/// The cell of a probability or a score.
 #[inline]
 pub(crate) fn probability(p: f32) -> Value<'static> {
-    Value::Float((f64::from(p) * 1e6).round() / 1e6)
-}
-
-/// Rounds to six places, as `p` and `theta` are in rows.
-impl From<f32> for Value<'_> {
-    fn from(p: f32) -> Self {
-        probability(p)
-    }
+    p.into()
 }
 
 /// What one run of a read is about. It has at least what the read [takes](super::Takes).
@@ -109,6 +102,11 @@ impl<'a, 'c> Call<'a, 'c> {
 
     pub fn synset(&self) -> Result<Synset<'a>> {
         self.subject.synset.ok_or_else(|| Error::statement("a synset is missing"))
+    }
+
+    /// The stage's settings that have one of these names.
+    pub fn settings(&self, names: &'c [&str]) -> impl Iterator<Item = &'c Setting> {
+        self.stage.written.settings.iter().filter(|setting| names.contains(&setting.name.as_str()))
     }
 
     /// Whether anything looks at a column, so that it is worth working out.

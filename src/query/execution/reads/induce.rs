@@ -10,13 +10,11 @@ use crate::formats::input::{Input, Options};
 use crate::formats::table::contexts::{self, ContextRow};
 use crate::query::execution::each_setting;
 use crate::query::relational::Value;
-use crate::query::syntax::ast::{Arg, Setting, Source};
+use crate::query::syntax::ast::{Arg, Source};
 use crate::senses::{Background, Targets, language_of};
 
-const SETTINGS: &[&str] = &["method", "seed", "contexts", "encoding"];
-
 pub(super) static INDUCE: Read = Read {
-    settings: SETTINGS,
+    settings: &["method", "seed", "contexts", "encoding"],
     any_lang: true,
     touches_files: |_| true,
     ..Read::new(
@@ -41,7 +39,7 @@ fn induce<'a>(call: &Call<'a, '_>, out: &mut Out<'_, 'a>) -> Flow {
     let Source::Induce { path } = call.source else { return Ok(()) };
     let (rows, background) = read(call, path)?;
     let mut settings = background.settings.clone();
-    each_setting(&clustering_settings(call), call.params, |name, value| settings.set(name, value))?;
+    each_setting(call.settings(Settings::NAMES), call.params, |name, value| settings.set(name, value))?;
     let targets = Targets::new(background, &rows, call.monitor)?;
     let mut clusters = vec![0; rows.len()];
     for (&row, label) in targets.rows.items().iter().zip(targets.induce(&settings, call.monitor)?.into_iter().flatten())
@@ -89,22 +87,10 @@ fn evaluate<'a>(call: &Call<'a, '_>, out: &mut Out<'_, 'a>) -> Flow {
     Ok(())
 }
 
-fn clustering_settings(call: &Call<'_, '_>) -> Vec<Setting> {
-    call.stage
-        .written
-        .settings
-        .iter()
-        .filter(|setting| Settings::NAMES.contains(&setting.name.as_str()))
-        .cloned()
-        .collect()
-}
-
 /// Opens the file that a read names, with those of its settings that are about files.
 pub(super) fn open(call: &Call<'_, '_>, path: &Arg) -> Result<Input> {
     let mut options = Options::default();
-    let about_files =
-        call.stage.written.settings.iter().filter(|setting| Options::NAMES.contains(&setting.name.as_str()));
-    each_setting(&about_files.cloned().collect_vec(), call.params, |name, value| options.set(name, value))?;
+    each_setting(call.settings(Options::NAMES), call.params, |name, value| options.set(name, value))?;
     Input::open(&call.params.text(path)?, &options, call.monitor).map_err(|error| error.at(path.span()))
 }
 

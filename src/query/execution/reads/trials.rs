@@ -17,9 +17,7 @@ pub(super) fn trials<S: Clone>(
     set: impl Fn(&mut S, &str, &str) -> Result<()>,
 ) -> Result<Vec<S>> {
     let mut trials = vec![defaults.clone()];
-    for Setting { name, values } in
-        call.stage.written.settings.iter().filter(|setting| names.contains(&setting.name.as_str()))
-    {
+    for Setting { name, values } in call.settings(names) {
         if trials.len() * values.len() > MOST_TRIALS {
             return Err(Error::statement(format!("these settings make more than {MOST_TRIALS} combinations"))
                 .help("list fewer values")

@@ -147,7 +147,7 @@ fn length_and_nesting_are_limited() {
     assert_eq!(printed(&nested(MAX_NESTING)), "LINKS WHERE p");
     assert!(refusal(nested(MAX_NESTING + 1)).contains("nested more than 64"));
     assert!(refusal(format!("LINKS WHERE {}p", "NOT ".repeat(50_000))).contains("nested more than 64"));
-    assert!(refusal(format!("LINKS{}", " | WORDS".repeat(MAX_NESTING))).contains("more than 64 stages"));
+    assert!(refusal(format!("LINKS{}", " | WORDS".repeat(MAX_STAGES))).contains("more than 64 stages"));
     assert!(refusal(format!("SENSES \"{}\"", "a".repeat(MAX_STATEMENT_BYTES))).contains("longer than 1 MiB"));
     assert!(refusal(format!("LINKS WHERE p{}", " OR word ~ 'a'".repeat(33))).contains("more than 32 patterns"));
     assert!(refusal("LINKS WHERE word LIKE 'a';".repeat(1001)).contains("more than 1000 patterns"));
