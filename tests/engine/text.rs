@@ -29,6 +29,8 @@ fn persian_letters_marks_and_digits_are_folded() {
         assert_eq!(rows(&DEMO, &format!(r#"SENSES "{typed}" WHERE p > ۰٫۵"#)), clean, "{typed}");
     }
     assert_eq!(rows(&DEMO, r#"SENSES "كودك" SELECT DISTINCT word"#), ["کودک"]);
+    // These rows no longer say which language they are in.
+    assert_eq!(rows(&DEMO, r#"LINKS GROUP BY word | WHERE word = "كودك" SELECT word"#), ["کودک"]);
 }
 
 #[test]

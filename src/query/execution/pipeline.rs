@@ -47,7 +47,7 @@ pub(super) fn run<'a>(stages: &[Stage], context: Context<'a, '_>, sink: &mut Row
     Ok(())
 }
 
-/// The language whose alphabet orders the last stage's rows: the last that the pipeline names, or
+/// The language that the last stage's text is taken to be in: the last that the pipeline names, or
 /// else the database's only one besides English.
 fn language_of_rows(stages: &[Stage], context: Context<'_, '_>) -> Option<Lang> {
     let mut named = stages.iter().rev().filter_map(|stage| match stage.written.source.as_deref()? {

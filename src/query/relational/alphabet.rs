@@ -16,9 +16,13 @@ pub(crate) struct Alphabet<'l> {
 }
 
 impl<'l> Alphabet<'l> {
-    /// Asks for the language only when text is first ordered. Without one, or one that ICU knows, the order is the root's.
+    /// Nothing is set up until text is ordered. With no language, or one that ICU lacks, the order is the root's.
     pub fn of(lang: &'l dyn Fn() -> Option<Lang>) -> Self {
         Self { lang, collator: OnceCell::new() }
+    }
+
+    pub(super) fn lang(&self) -> Option<Lang> {
+        (self.lang)()
     }
 
     /// Like [`Value::compare`] and with the same ties, but text goes alphabetically.
@@ -32,7 +36,7 @@ impl<'l> Alphabet<'l> {
 
     fn collator(&self) -> &CollatorBorrowed<'static> {
         self.collator.get_or_init(|| {
-            let lang = (self.lang)().and_then(|lang| LanguageIdentifier::try_from_str(lang.as_str()).ok());
+            let lang = self.lang().and_then(|lang| LanguageIdentifier::try_from_str(lang.as_str()).ok());
             CollatorBorrowed::try_new(lang.map(Into::into).unwrap_or_default(), Default::default())
                 .expect("the compiled data has an order for every language, the root's at worst")
         })

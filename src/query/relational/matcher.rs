@@ -8,7 +8,7 @@ use regex::Regex;
 use super::filter::{Filter, Operand, Pattern, PatternSyntax};
 use super::{Alphabet, Folds, Params, Type, Value};
 use crate::error::Result;
-use crate::model::Text;
+use crate::model::{Lang, Text};
 use crate::query::syntax::ast::{Arg, Comparison};
 
 pub(super) struct Matcher<'r> {
@@ -18,6 +18,8 @@ pub(super) struct Matcher<'r> {
     alphabet: &'r Alphabet<'r>,
     /// Present if the filter compares search keys and rows say which language they are in.
     lang_column: Option<usize>,
+    /// The language of the words, if it compares them and rows do not say.
+    assumed_lang: Option<Lang>,
     test: Test<'r>,
     /// The filter's words fold differently in each language, so it is bound again for each that turns up.
     by_language: Vec<(Text, Test<'r>)>,
@@ -32,6 +34,7 @@ impl<'r> Matcher<'r> {
         folds: &'r dyn Folds,
         alphabet: &'r Alphabet<'r>,
     ) -> Result<Self> {
+        let assumed_lang = (lang_column.is_none() && filter.folds_words()).then(|| alphabet.lang()).flatten();
         let test = Folder { folds, lang: None }.bind(filter, params)?;
         Ok(Self {
             filter,
@@ -39,6 +42,7 @@ impl<'r> Matcher<'r> {
             folds,
             alphabet,
             lang_column,
+            assumed_lang,
             test,
             by_language: Vec::new(),
             scratch: Default::default(),
@@ -46,7 +50,8 @@ impl<'r> Matcher<'r> {
     }
 
     pub fn accepts(&mut self, row: &[Value<'_>]) -> Result<bool> {
-        let folder = Folder { folds: self.folds, lang: self.lang_column.and_then(|index| row[index].as_str()) };
+        let lang = self.lang_column.map_or(self.assumed_lang.as_ref().map(Lang::as_str), |index| row[index].as_str());
+        let folder = Folder { folds: self.folds, lang };
         let mut test = &self.test;
         if let Some(lang) = folder.lang {
             let known = self.by_language.iter().position(|(bound, _)| bound == lang);

@@ -39,7 +39,7 @@ pub(crate) trait Folds {
     /// The synset with a name that [`SynsetKey::parse`] cannot read, such as `lion.n.01`.
     fn synset(&self, name: &str) -> Result<SynsetKey>;
 
-    /// Appends a word's search key to `key`. `lang` comes from the row's first [`Type::Lang`] column, if it has one.
+    /// Appends a word's search key to `key`. `lang` is the row's, or else that of the stage's [`Alphabet`].
     fn word_key(&self, word: &str, lang: Option<&str>, key: &mut String);
 }
 
