@@ -167,7 +167,7 @@ impl Database {
     fn read(&self, plan: &Plan, params: &Params, monitor: &Monitor, sink: &mut dyn Sink) -> Result<()> {
         let keyword = plan.statement.keyword();
         let snapshot = match &plan.statement.node {
-            Command::Help { .. } => Snapshot::default(),
+            Command::Help { .. } | Command::Explain(_) if plan.stages.is_empty() => Snapshot::default(),
             // It must work on a database too damaged to open.
             _ if plan.verifies() && self.path.is_some() => self.at(Tables::default()),
             _ => self.snapshot()?,

@@ -207,6 +207,7 @@ impl<'a> Job<'a, '_> {
         let [stage] = self.stages else { return Err(not_a_cloud()) };
         if !matches!(stage.written.source.as_deref(), Some(Source::Cloud(_)))
             || stage.written.clauses != Default::default()
+            || self.top.is_some()
         {
             return Err(not_a_cloud());
         }
