@@ -88,7 +88,7 @@ pub(crate) const ENTRIES: &[Entry] = &[
     ),
     entry(
         "INDUCE",
-        r#"INDUCE "path" LANG lang [WITH method = …]"#,
+        r#"INDUCE "path" [LANG lang] [WITH method = …]"#,
         "Groups a file's contexts by sense, storing nothing",
         r#"INDUCE "contexts.tsv" LANG fa"#,
     ),
@@ -100,7 +100,7 @@ pub(crate) const ENTRIES: &[Entry] = &[
     ),
     entry(
         "DISAMBIGUATE FILE",
-        r#"DISAMBIGUATE FILE "path" [LANG lang]"#,
+        r#"DISAMBIGUATE FILE "path" LANG lang"#,
         "The sense of each word in a file",
         r#"DISAMBIGUATE FILE "corpus.txt" LANG fa"#,
     ),
