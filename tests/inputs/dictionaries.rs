@@ -71,7 +71,7 @@ fn stardict() {
     let articles = [
         ("خوردن", "<i>verb</i><br>1. to eat<br>2. to drink"),
         ("شیر", "<k>شیر</k><i>n.</i><ol><li>lion</li><li>faucet, tap</li><li>milk <ex>yogurt</ex></li></ol>"),
-        ("کتاب", "n. book"),
+        ("کتاب", "<rref src=\"book.png\"/>n. book<br>"),
     ];
     let (mut idx, mut dict) = (Vec::new(), Vec::new());
     for (word, body) in articles {
@@ -83,9 +83,11 @@ fn stardict() {
     desk.write("d/s.ifo", "StarDict's dict ifo file\nversion=2.4.2\nwordcount=3\nsametypesequence=h\n")
         .write("d/s.idx", &idx)
         .write("d/s.syn", ["کتب".as_bytes(), &[0, 0, 0, 0, 2]].concat())
-        .write("d/s.dict.dz", gzip(&dict));
+        .write("d/s.dict.dz", gzip([&dict[..], b"\n"].concat()));
     let whole = check_persian_sample(&desk, "d").rows();
     assert_eq!(desk.links("d/s.dict.dz", "LANG fa").rows(), whole);
+    desk.write("d/s.dict.dz", gzip([b"\xef\xbb\xbf", &dict[..]].concat()));
+    desk.links("d", "LANG fa").failed(&["s.dict.dz", "not where the index says"]);
     desk.write("d/s.idx", &idx[..idx.len() - 3]).links("d", "LANG fa").failed(&["s.idx", "not a whole StarDict file"]);
 }
 
@@ -102,6 +104,23 @@ fn dictd_in_both_directions() {
     desk.links(&sample("freedict-eng-por.index"), "LANG fi").failed(&["English-Portuguese", "LANG is fi"]);
     desk.write("d.index", std::fs::read(sample("freedict-eng-por.index")).unwrap());
     desk.write("d.dict", "cut short").links("d.index", "LANG pt").failed(&["d.index, line 1", "past the end"]);
+    let converted = std::fs::read_to_string(sample("freedict-eng-por.dict")).unwrap().replace('\n', "\r\n");
+    desk.write("d.dict", converted).links("d.index", "LANG pt").failed(&["d.dict: the articles", "line ends"]);
+}
+
+#[test]
+fn dictd_without_the_marks_of_its_converter() {
+    let desk = Desk::new();
+    for (sense, words) in [
+        ("leite~de~vaca", "leite de vaca/n"),
+        ("leite <m>lt.,  /ɛlt/ , nata", "leite/n nata/n"),
+        ("leite gordoLG,  /ɛlʒe/", "leite gordo/n"),
+    ] {
+        // In the index's base 64, `/` is 63.
+        desk.write("en-pt.index", "milk\tA\t/\n")
+            .write("en-pt.dict", format!("milk <n>\n{sense}{}", "\n".repeat(54 - sense.len())));
+        assert_eq!(desk.links("en-pt.index", "LANG pt").words(), words);
+    }
 }
 
 #[test]

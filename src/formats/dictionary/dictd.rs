@@ -1,15 +1,19 @@
 //! dictd dictionaries as FreeDict makes them: an `.index` of byte ranges into a `.dict` of plain text.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::article::{Article, Volume};
 use super::direction::Declared;
-use super::{load_companion, part_of_speech};
+use super::{edited, load_companion, part_of_speech};
 use crate::error::{Error, Result};
 use crate::formats::input::{Input, InputFile, Report};
 use crate::model::Text;
 
 pub(super) fn read(input: &Input, index: &InputFile, report: &mut Report) -> Result<Volume> {
     let (dict, bytes) = load_companion(input, index, "dict")?;
-    let (mut places, mut title) = (Vec::new(), String::new());
+    let (mut places, mut title, mut is_aligned) = (Vec::new(), &[][..], true);
     index.lines(|line, text| {
         if text.trim().is_empty() {
             return Ok(());
@@ -24,13 +28,19 @@ pub(super) fn read(input: &Input, index: &InputFile, report: &mut Report) -> Res
             Error::input(format!("the entry lies past the end of {}", dict.file_name()))
                 .help("the two files do not belong together, or one is cut short")
         })?;
+        let is_between_lines = |at: usize| at == 0 || at == bytes.len() || bytes[at - 1] == b'\n';
+        is_aligned &= is_between_lines(start) && is_between_lines(start + length);
         match key.replace('-', "").strip_prefix("00database") {
-            Some("short") => title = dict.decode(body)?.into_owned(),
+            Some("short") => title = body,
             Some(_) => {}
             None => places.push((start, line, body)),
         }
         Ok(())
     })?;
+    if !is_aligned {
+        return Err(edited(&dict));
+    }
+    let title = dict.decode(title)?;
     // Several headwords may share an article.
     places.sort_unstable_by_key(|&(start, line, _)| (start, line));
     places.dedup_by_key(|place| place.0);
@@ -83,11 +93,19 @@ fn article(text: &str, has_definitions: bool) -> Article {
         let sense = sense.trim_end();
         let sense = sense.strip_suffix(" 2.").filter(|_| has_definitions).unwrap_or(sense).trim();
         is_open = sense.is_empty();
-        article.senses.extend(
-            (!is_open).then(|| Text::from(html_escape::decode_html_entities(sense.trim_start_matches("w:en:")))),
-        );
+        article.senses.extend((!is_open).then(|| translations(sense)));
     }
     article
+}
+
+/// A sense without what FreeDict's converters leave in it: a wiki's link prefix, `~` for the spaces of a phrase, and
+/// an abbreviation that is run into its word, as in `south-east <n>SE,  /zeː/`.
+fn translations(sense: &str) -> Text {
+    static ABBREVIATION: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?:([>\]]) ?\S+?|\p{Lu}*),  /[^/]*/").expect("the pattern is valid"));
+    static TIE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\b~\b").expect("the pattern is valid"));
+    let sense = ABBREVIATION.replace_all(sense.trim_start_matches("w:en:"), "$1");
+    html_escape::decode_html_entities(&TIE.replace_all(&sense, " ")).into()
 }
 
 /// Whether a line is an example, a note or a cross-reference.

@@ -16,7 +16,7 @@ const BREAKS: [&str; 12] = ["br", "li", "p", "div", "ol", "ul", "hr", "def", "dt
 /// Stands at the start of a line that is an item of a list.
 const ITEM: char = '\u{1}';
 
-/// The parts of speech that one headword's forms are given to.
+/// The most parts of speech that one headword's forms are given to.
 const MAX_PARTS_WITH_FORMS: usize = 8;
 
 static TAG: LazyLock<Regex> =
@@ -42,7 +42,9 @@ fn to_lines(html: &str) -> String {
         match &inside {
             Some(aside) if closes && *aside == name => inside = None,
             Some(_) => {}
-            None if !closes && ASIDES.contains(&name.as_str()) => inside = Some(name),
+            None if !closes && !whole.as_str().ends_with("/>") && ASIDES.contains(&name.as_str()) => {
+                inside = Some(name)
+            }
             None if name == "li" && !closes => text.extend(['\n', ITEM]),
             None if BREAKS.contains(&name.as_str()) => text.push('\n'),
             None => {}
@@ -62,7 +64,7 @@ pub(super) fn unnumbered(line: &str) -> &str {
 /// Adds an article like `template` for each part of speech in `body`, with a sense for each line.
 pub(super) fn read(body: &str, template: Article, articles: &mut Vec<Article>) {
     let text = if has_tags(body) { to_lines(body).into() } else { to_text(body) };
-    let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let lines: Vec<&str> = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()).collect();
     let mut parts = vec![(template.tag, Vec::<Text>::new())];
     for (index, line) in lines.iter().enumerate() {
         // The last line is a translation even if it reads "noun".

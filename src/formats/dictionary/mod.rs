@@ -63,9 +63,8 @@ pub(crate) fn read(
         }
         let volumes = match format {
             Format::Tabular => vec![tabular::read(file, lang, None, report)?],
-            Format::Table | Format::Tabfile => {
-                vec![tabular::read(file, lang, Some(*format == Format::Tabfile), report)?]
-            }
+            Format::Table => vec![tabular::read(file, lang, Some(false), report)?],
+            Format::Tabfile => vec![tabular::read(file, lang, Some(true), report)?],
             Format::Dictd => vec![dictd::read(input, file, report)?],
             Format::StarDict => vec![stardict::read(input, file, report)?],
             Format::Tei => vec![tei::read(file)?],
@@ -150,6 +149,13 @@ fn recognise(file: &InputFile, alone: bool) -> Result<Option<Format>> {
             _ => Format::Tabular,
         },
     }))
+}
+
+/// For a `.dict` file whose articles are no longer at the byte offsets that its index gives.
+fn edited(dict: &InputFile) -> Error {
+    Error::input("the articles are not where the index says: the file was edited, or its line ends were converted")
+        .in_file(dict.name())
+        .help("fetch or copy the dictionary again, byte for byte")
 }
 
 /// The decompressed bytes of the file with this extension that belongs with `main`.

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::article::{Article, Volume};
 use super::direction::Declared;
-use super::{load_companion, markup};
+use super::{edited, load_companion, markup};
 use crate::error::{Error, Result};
 use crate::formats::input::{Input, InputFile, Report};
 use crate::model::Text;
@@ -34,11 +34,18 @@ pub(super) fn read(input: &Input, ifo: &InputFile, report: &mut Report) -> Resul
     if setting("wordcount").parse().is_ok_and(|count: usize| count != places.len()) {
         report.flaw("a word count that is not the number of entries", ifo.name(), 0);
     }
+    let range = |place: &[u8]| {
+        let start = big_endian(&place[..offset_bytes]);
+        start..start.saturating_add(big_endian(&place[offset_bytes..]))
+    };
+    // Nothing marks the end of an article, so a file that has grown shows only by what is left over.
+    if places.iter().map(|(_, place)| range(place).end).max().is_some_and(|end| end < bytes.trim_ascii_end().len()) {
+        return Err(edited(&dict));
+    }
     let (mut articles, mut covered) = (Vec::new(), 0);
     for (number, (head, place)) in places.into_iter().enumerate() {
-        let (start, length) = (big_endian(&place[..offset_bytes]), big_endian(&place[offset_bytes..]));
-        let data = bytes.get(start..start.saturating_add(length)).ok_or_else(|| damaged(&dict))?;
-        covered += length;
+        let data = bytes.get(range(place)).ok_or_else(|| damaged(&dict))?;
+        covered += data.len();
         if covered / MAX_COVERAGE > bytes.len() {
             return Err(damaged(&idx));
         }
