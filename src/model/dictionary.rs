@@ -17,8 +17,6 @@ pub(crate) struct Entry {
     pub grouped: bool,
     /// Which dictionary this came from, where one file merges several; otherwise empty.
     pub origin: Text,
-    /// Whether the dictionary's headword is the English side.
-    pub inverted: bool,
 }
 
 /// Translations that a dictionary lists as one sense.
@@ -44,5 +42,4 @@ pub(crate) struct Translation {
     /// Numbers the headword's sense groups within this dictionary, if it divides senses.
     pub group: Option<u16>,
     pub note: Text,
-    pub inverted: bool,
 }

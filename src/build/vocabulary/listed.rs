@@ -68,8 +68,8 @@ impl Draft<'_> {
                     std::mem::replace(next, next.saturating_add(1))
                 });
                 self.translations.extend(sense.english.into_iter().zip(&mut lemmas).map(|(english, lemma)| {
-                    let (tag, note, inverted) = (entry.tag, sense.note.clone(), entry.inverted);
-                    (headword, Translation { english, lemma, dictionary, entry: place, tag, group, note, inverted })
+                    let (tag, note) = (entry.tag, sense.note.clone());
+                    (headword, Translation { english, lemma, dictionary, entry: place, tag, group, note })
                 }));
             }
         }

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::article::{Article, Volume};
@@ -66,9 +65,6 @@ pub(super) fn build(volume: Volume, direction: Direction, file: &str, report: &m
         }
     }
     drop_table_labels(&mut entries);
-    if flat {
-        mark_inverted(&mut entries);
-    }
     entries
 }
 
@@ -100,7 +96,7 @@ fn to_english(article: &Article, flat: bool, marks_verbs: bool) -> Outcome {
     if !groups.is_empty() {
         let entry = |(word, groups): (Text, _)| {
             let forms = own_forms(&word, &article.forms);
-            Entry { word, tag, forms, groups, grouped: !flat, origin: article.origin.clone(), inverted: false }
+            Entry { word, tag, forms, groups, grouped: !flat, origin: article.origin.clone() }
         };
         let copies = std::iter::repeat_n(groups, words.len());
         outcome.entries = words.into_iter().zip(copies).map(entry).collect();
@@ -126,7 +122,6 @@ fn from_english(article: &Article, marks_verbs: bool) -> Outcome {
             tag,
             groups: vec![group.clone()],
             origin: article.origin.clone(),
-            inverted: true,
             ..Entry::default()
         })
     });
@@ -189,16 +184,4 @@ fn drop_table_labels(entries: &mut [Entry]) {
         let is_form = |form: &Text| !headwords.contains_key(form) || word.starts_with(form.as_str());
         *forms = forms.drain(..).filter(is_form).unique().collect();
     }
-}
-
-/// A table's headwords are on the side that repeats from row to row, in whichever column that stands.
-fn mark_inverted(entries: &mut [Entry]) {
-    let mut lead = FxHashMap::<Text, i64>::default();
-    for (a, b) in entries.iter().tuple_windows().filter(|(a, b)| a.origin == b.origin) {
-        let same_english = a.groups[0].english == b.groups[0].english;
-        let more_translations = b.groups[0].english.len() as i64 - 1;
-        *lead.entry(a.origin.clone()).or_default() +=
-            i64::from(same_english) - i64::from(a.word == b.word) - more_translations;
-    }
-    entries.iter_mut().for_each(|entry| entry.inverted = lead.get(&entry.origin).is_some_and(|&lead| lead > 0));
 }
