@@ -28,7 +28,6 @@ const WORDNET: &[(&str, &[u8])] = files![
     "wordnet/verb.exc",
     "wordnet/adj.exc",
     "wordnet/adv.exc",
-    "wordnet/frames.vrb",
     "wordnet/ili-map.tab",
 ];
 

@@ -2,13 +2,12 @@
 
 pub(crate) mod corpus;
 pub(crate) mod dictionary;
-pub(crate) mod graph;
 pub(crate) mod input;
 mod language;
 pub(crate) mod output;
 pub(crate) mod table;
 pub(crate) mod wordnet;
-pub(crate) mod xml;
+mod xml;
 
 use crate::error::{Error, Result};
 

@@ -2,6 +2,8 @@
 
 pub(crate) mod lexicon;
 
+use itertools::Itertools;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -83,8 +85,6 @@ pub(crate) struct Wordnet {
 
 impl Wordnet {
     pub fn new(contents: Contents) -> Self {
-        use itertools::Itertools;
-        use rayon::prelude::*;
         let english = Profile::english();
         let mut members: Vec<_> = (contents.synsets.par_iter().enumerate())
             .flat_map_iter(|(id, synset)| {

@@ -57,15 +57,13 @@ pub(super) fn read_table(output: &mut Output<'_>, field: Option<&str>) -> Result
     let names = given.as_deref().map_or(TEXT_FIELDS.to_vec(), |name| vec![name]);
     let mut table = Table::open(file, &[&names], Quoting::Detect)?;
     table.report_title(output.report);
-    if table.header().is_none() && table.sample().is_empty() {
+    if table.is_empty() {
         return Ok(());
     }
-    let (column, width) = match table.column(&names) {
-        Some(column) => (column, table.width()),
-        None => (unnamed_text_column(file, field)?, table.width()),
-    };
+    let column = table.column(&names).map_or_else(|| unnamed_text_column(file, field), Ok)?;
+    let width = table.width();
     table.rows(|row| {
-        if row.cells().skip(width).any(|cell| !cell.is_empty()) {
+        if row.is_wider_than(width) {
             return Err(Error::input(format!(
                 "the row has {} where the table has {width}",
                 counted(row.len(), "cell")
@@ -78,7 +76,7 @@ pub(super) fn read_table(output: &mut Output<'_>, field: Option<&str>) -> Result
 
 /// The column of a table without a header, such as numbered sentences, in which the first row has a whole sentence.
 fn unnamed_text_column(file: &InputFile, field: Option<&str>) -> Result<usize> {
-    let first = Table::open_with(file, Quoting::Detect, &|_| false)?.sample().into_iter().next().unwrap_or_default();
+    let first = Table::without_header(file)?.sample().into_iter().next().unwrap_or_default();
     let mut long = first.cells().enumerate().filter(|(_, cell)| cell.split_whitespace().count() >= 3);
     match (field, long.next(), long.next()) {
         (None, Some((column, _)), None) => Ok(column),

@@ -122,7 +122,7 @@ fn check_width(row: &Row, columns: &Columns, width: usize) -> Result<()> {
         return Err(Error::input(format!("the row has {} of the {} cells it needs", row.len(), columns.body + 1))
             .help("give a word and its translation, separated as in the other rows"));
     }
-    if row.cells().skip(width).any(|cell| !cell.is_empty()) {
+    if row.is_wider_than(width) {
         return Err(Error::input(format!("the row has {} cells where the header has {width}", row.len()))
             .help("put quotes around a cell that holds the separator"));
     }

@@ -39,7 +39,7 @@ impl Options {
     pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
         let wrong = |remedy: &str| Error::statement(format!("{name} cannot be \"{value}\"")).help(remedy);
         let lower = value.trim().to_lowercase();
-        match name.to_lowercase().as_str() {
+        match name {
             "encoding" => {
                 self.encoding = Some(lower);
                 self.encoding()?;

@@ -1,6 +1,7 @@
-//! Where exports go, and the writers of the wordnet formats.
+//! Where exports go, and the writers of wordnets and graphs.
 
 mod destination;
+pub(crate) mod graph;
 mod json;
 mod lmf;
 mod tab;

@@ -49,6 +49,15 @@ impl Row {
         (0..self.len()).map(|column| self.get(column))
     }
 
+    pub fn is_blank(&self) -> bool {
+        !self.is_wider_than(0)
+    }
+
+    /// Whether anything stands after the first `width` cells.
+    pub fn is_wider_than(&self, width: usize) -> bool {
+        self.cells().skip(width).any(|cell| !cell.is_empty())
+    }
+
     fn push(&mut self, cell: &str) {
         self.cells.push(self.text.len()..self.text.len() + cell.len());
         self.text.push_str(cell);
@@ -136,8 +145,8 @@ impl Dialect {
                 (row, found)
             };
             let (rows, found): (Vec<_>, Vec<_>) = sample.iter().map(split).unzip();
-            let filled = |row: &&Row| row.cells().any(|cell| !cell.is_empty());
-            let header = rows.iter().filter(filled).take(MAX_TITLE_ROWS + 1).find(|row| is_header(row)).map(Row::len);
+            let filled = rows.iter().filter(|row| !row.is_blank());
+            let header = filled.take(MAX_TITLE_ROWS + 1).find(|row| is_header(row)).map(Row::len);
             let widths = rows.iter().map(Row::len).filter(|&width| width > 1).counts();
             let divided: usize = widths.values().sum();
             let (width, regular) = widths.into_iter().max_by_key(|&(width, count)| (count, width)).unwrap_or((1, 0));

@@ -37,10 +37,7 @@ pub(crate) fn read(input: &Input) -> Result<Vec<ContextRow>> {
         let (target, index, sentence) = (table.require(TARGET)?, table.require(TOKEN_INDEX)?, table.require(SENTENCE)?);
         let (sense, width) = (table.column(SENSE), table.width());
         table.rows(|row| {
-            if row.get(target).is_empty()
-                || row.get(sentence).is_empty()
-                || row.cells().skip(width).any(|cell| !cell.is_empty())
-            {
+            if row.get(target).is_empty() || row.get(sentence).is_empty() || row.is_wider_than(width) {
                 return Err(Error::input(format!("the row does not have the header's {width} cells"))
                     .help("give each row a target, a token_index and a sentence, separated by tabs"));
             }

@@ -28,7 +28,7 @@ pub(crate) fn read(input: &Input, report: &mut Report) -> Result<Vec<JudgmentRow
     let mut judgments = Vec::new();
     for file in input.data_files() {
         let mut table = Table::open(file, &[WORD, SYNSET, ILI, LABEL], Quoting::Detect)?;
-        if table.header().is_none() && table.sample().is_empty() {
+        if table.is_empty() {
             return Err(Error::input("there are no judgments here").in_file(file.name()).help("check the path"));
         }
         table.report_title(report);

@@ -59,6 +59,10 @@ impl<'a> Table<'a> {
         })
     }
 
+    pub fn without_header(file: &'a InputFile) -> Result<Self> {
+        Self::open_with(file, Quoting::Detect, &|_| false)
+    }
+
     /// Opens a table whose header, if it has one, is the first row near the top that `is_header` accepts.
     pub fn open_with(file: &'a InputFile, quoting: Quoting, is_header: &dyn Fn(&Row) -> bool) -> Result<Self> {
         if matches!(file.extension(), "xlsx" | "xls" | "ods") {
@@ -108,6 +112,11 @@ impl<'a> Table<'a> {
         self.header.as_ref()
     }
 
+    /// Whether it has neither a header nor a row.
+    pub fn is_empty(&self) -> bool {
+        self.header.is_none() && self.sample().is_empty()
+    }
+
     /// The first rows of data, to judge columns by. They are still to come from [`rows`](Self::rows).
     pub fn sample(&self) -> Vec<Row> {
         let rows = self.ahead.iter().map(|(number, line)| {
@@ -116,7 +125,7 @@ impl<'a> Table<'a> {
             row.line = *number;
             row
         });
-        rows.filter(|row| row.cells().any(|cell| !cell.is_empty())).collect()
+        rows.filter(|row| !row.is_blank()).collect()
     }
 
     /// The number of cells in the header, or else in most rows.
@@ -150,7 +159,7 @@ impl<'a> Table<'a> {
     pub fn rows(&mut self, mut each: impl FnMut(&Row) -> Result<()>) -> Result<()> {
         while self.advance()? {
             let is_header = |header: &Row| header.cells().eq(self.row.cells());
-            if self.row.cells().any(|cell| !cell.is_empty()) && !self.header.as_ref().is_some_and(is_header) {
+            if !self.row.is_blank() && !self.header.as_ref().is_some_and(is_header) {
                 each(&self.row).map_err(|error| self.file.locate(error, self.row.line))?;
             }
         }

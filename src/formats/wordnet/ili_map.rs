@@ -1,13 +1,12 @@
 //! Tables of the Collaborative Interlingual Index, with rows like `i46642⇥02129165-n`.
 
-use compact_str::format_compact;
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
 use crate::formats::input::{InputFile, Report};
-use crate::formats::table::{Quoting, Table};
+use crate::formats::table::Table;
 use crate::model::SynsetKey;
-use crate::wordnet::lexicon::{Lexicon, Synset, ili_number};
+use crate::wordnet::lexicon::{Lexicon, Synset, ili_name, ili_number};
 
 type Map = FxHashMap<SynsetKey, u32>;
 
@@ -33,7 +32,7 @@ pub(super) fn apply(files: &[&InputFile], named: bool, lexicons: &mut [Lexicon],
         match best {
             Some((fit, _, map)) if fit * 2 >= total => {
                 for synset in &mut lexicon.synsets {
-                    synset.ili = ili(&map, synset).map(|ili| format_compact!("i{ili}")).unwrap_or_default();
+                    synset.ili = ili_name(ili(&map, synset));
                 }
             }
             Some((fit, file, _)) if named => {
@@ -53,7 +52,7 @@ pub(super) fn apply(files: &[&InputFile], named: bool, lexicons: &mut [Lexicon],
 
 fn read(file: &InputFile) -> Result<Map> {
     let mut map = Map::default();
-    Table::open_with(file, Quoting::Detect, &|_| false)?.rows(|row| {
+    Table::without_header(file)?.rows(|row| {
         let ili = row.cells().find_map(|cell| ili_number(cell.trim_start_matches("ili:")));
         map.extend(row.cells().find_map(SynsetKey::parse).zip(ili));
         Ok(())

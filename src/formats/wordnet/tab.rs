@@ -1,17 +1,16 @@
 //! The Open Multilingual Wordnet's tab format: a synset of Princeton 3.0, a kind of row, and its values.
 
-use compact_str::format_compact;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::not_a_wordnet;
 use crate::error::{Error, Result};
 use crate::formats::input::{InputFile, Report};
-use crate::formats::table::{Quoting, Row, Table};
+use crate::formats::table::{Row, Table};
 use crate::model::{Lang, Pos, SynsetKey, Text};
 use crate::text::tidy;
 use crate::wordnet::lexicon::{
-    Attribute, Dependency, Entry, Form, Header, Ids, Lexicon, Phrase, Sense, Synset, ili_number, parse_confidence,
-    pwn30,
+    Attribute, Dependency, Entry, Form, Header, Ids, Lexicon, Metadata, Phrase, Sense, Synset, ili_name, ili_number,
+    parse_confidence, pwn30,
 };
 
 /// Why a row is skipped.
@@ -27,7 +26,7 @@ pub(super) fn read(file: &InputFile, lang: Option<&Lang>, all: &mut Vec<Lexicon>
         codes: FxHashMap::default(),
         earlier: all,
     };
-    let mut table = Table::open_with(file, Quoting::Detect, &|_| false)?;
+    let mut table = Table::without_header(file)?;
     let mut deferred = Vec::new();
     let mut count = |outcome: Result<(), Reason>, line| {
         report.read += 1;
@@ -58,7 +57,7 @@ pub(super) fn read(file: &InputFile, lang: Option<&Lang>, all: &mut Vec<Lexicon>
 }
 
 /// The comment at the top: `# name⇥language⇥address⇥licence`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct About {
     label: Text,
     lang: Option<Lang>,
@@ -140,11 +139,8 @@ impl Reader<'_> {
             0 => format!("wordnet-{lang}"),
             earlier => format!("wordnet{}-{lang}", earlier + 1),
         };
-        let mut header = Header::new(&id, "1.0", lang);
-        let or = |given: &Text, default: &str| if given.is_empty() { default.into() } else { given.clone() };
-        header.label = or(&self.about.label, &id);
-        header.license = or(&self.about.license, "unspecified");
-        header.attributes.add(Attribute::Url, self.about.url.clone());
+        let About { label, url, license, .. } = self.about.clone();
+        let mut header = Metadata { id: id.into(), label, url, license, ..Metadata::default() }.header(&lang);
         header.requires.push(Dependency::new(pwn30::ID, pwn30::VERSION));
         header
     }
@@ -265,7 +261,7 @@ impl Builder {
     fn finish(mut self, file: &InputFile) -> Option<Lexicon> {
         let known: Vec<_> = self.synsets.iter().filter_map(|(&key, &at)| Some((at, pwn30::ili_of(key)?))).collect();
         if known.len() * 2 >= self.synsets.len() {
-            known.into_iter().for_each(|(at, ili)| self.lexicon.synsets[at].ili = format_compact!("i{ili}"));
+            known.into_iter().for_each(|(at, ili)| self.lexicon.synsets[at].ili = ili_name(Some(ili)));
         }
         self.lexicon.header.file = file.name().into();
         Some(self.lexicon).filter(|lexicon| !lexicon.synsets.is_empty())

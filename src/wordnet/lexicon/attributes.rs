@@ -1,6 +1,6 @@
 //! The optional parts of WN-LMF, held so that they cost one word where they are absent.
 
-use std::ops::{Deref, DerefMut};
+use std::ops::Deref;
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -28,12 +28,6 @@ impl<T> Deref for Rare<T> {
 
     fn deref(&self) -> &[T] {
         self.0.as_deref().map_or(&[], |items| items)
-    }
-}
-
-impl<T> DerefMut for Rare<T> {
-    fn deref_mut(&mut self) -> &mut [T] {
-        self.0.as_deref_mut().map_or(&mut [], |items| items)
     }
 }
 

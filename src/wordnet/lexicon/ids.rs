@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use compact_str::format_compact;
+
 use super::PartOfSpeech;
 use crate::model::{SynsetKey, Text};
 
@@ -75,6 +77,11 @@ fn is_plain(c: char) -> bool {
 /// The number in `i46642`.
 pub(crate) fn ili_number(ili: &str) -> Option<u32> {
     ili.strip_prefix('i')?.parse().ok()
+}
+
+/// `i46642` for that number, and empty for none.
+pub(crate) fn ili_name(ili: Option<u32>) -> Text {
+    ili.map(|number| format_compact!("i{number}")).unwrap_or_default()
 }
 
 /// Whether a synset's id is no more than its lexicon's id and a key.

@@ -20,7 +20,7 @@ use crate::model::{Lang, Pos, Relation, Text};
 pub(crate) use attributes::{Attribute, Attributes, Rare};
 pub(crate) use base::base;
 pub(crate) use curated::{CuratedLink, links};
-pub(crate) use ids::{Ids, ili_number};
+pub(crate) use ids::{Ids, ili_name, ili_number};
 pub(crate) use slice::{Link, Metadata, from_links};
 
 /// One `Lexicon` or `LexiconExtension` element.
@@ -210,7 +210,7 @@ impl Header {
             lang,
             label: Text::default(),
             email: Text::default(),
-            license: Text::default(),
+            license: "unspecified".into(),
             attributes: Attributes::default(),
             extends: None,
             requires: Vec::new(),

@@ -1,14 +1,13 @@
 //! A lexicon made of word-to-synset links, so that a slice of the database goes through the same writers as an
 //! ingested wordnet.
 
-use compact_str::format_compact;
 use itertools::Itertools;
 
-use super::{Attribute, Dependency, Entry, Form, Header, Ids, Lexicon, Sense, Synset};
+use super::{Attribute, Dependency, Entry, Form, Header, Ids, Lexicon, Sense, Synset, ili_name};
 use crate::error::{Error, Result};
 use crate::model::{Lang, SynsetKey, Text};
 
-/// What the maker of an export says about it. Whatever is left empty gets a neutral default.
+/// What the maker of an export or of a tab file says about it. Whatever is left empty gets a neutral default.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Metadata {
     pub id: Text,
@@ -49,11 +48,11 @@ impl Metadata {
         Ok(())
     }
 
-    fn header(&self, lang: &Lang) -> Header {
+    pub fn header(&self, lang: &Lang) -> Header {
         let or = |given: &Text, default: &str| Text::from(if given.is_empty() { default } else { given });
         let mut header = Header::new(&or(&self.id, &format!("vazhe-{lang}")), &or(&self.version, "1.0"), lang.clone());
         header.label = or(&self.label, &format!("Wordnet ({lang})"));
-        header.license = or(&self.license, "unspecified");
+        header.license = or(&self.license, &header.license);
         header.email = self.email.clone();
         header.attributes.add(Attribute::Url, self.url.clone());
         header
@@ -99,7 +98,7 @@ fn synset(ids: Ids, members: &[Link]) -> Synset {
     let Link { key, ili, .. } = members[0];
     Synset {
         id: ids.synset(key.offset, key.pos.into()),
-        ili: ili.map(|ili| format_compact!("i{ili}")).unwrap_or_default(),
+        ili: ili_name(ili),
         pos: Some(key.pos.into()),
         members: members.iter().map(|link| ids.sense(link.word, key.offset, key.pos.into())).join(" "),
         ..Synset::default()

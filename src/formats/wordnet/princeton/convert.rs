@@ -9,7 +9,9 @@ use rayon::prelude::*;
 use super::records::{self, Record};
 use super::{Database, gloss, tables};
 use crate::model::{Pos, Relation, SynsetKey, Text};
-use crate::wordnet::lexicon::{Attribute, Entry, Form, Header, Ids, Lexicon, Phrase, Pointer, Sense, Synset, pwn30};
+use crate::wordnet::lexicon::{
+    Attribute, Entry, Form, Header, Ids, Lexicon, Phrase, Pointer, Sense, Synset, ili_name, pwn30,
+};
 
 /// One word of one record.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -171,10 +173,9 @@ impl<'a> Converter<'a> {
             let rank = Some(self.rank(word.lemma, record.key)).filter(|&rank| rank > 0)?;
             Some(format_compact!("{}.{}.{rank:02}", lower_case(word.lemma), record.pos().0))
         };
-        let ili = pwn30::ili_of(key).filter(|_| self.has_ilis);
         Synset {
             id: self.synset_id(number),
-            ili: ili.map(|ili| format_compact!("i{ili}")).unwrap_or_default(),
+            ili: ili_name(pwn30::ili_of(key).filter(|_| self.has_ilis)),
             pos: Some(record.pos()),
             lexfile: tables::LEXFILES.get(usize::from(record.lexfile)).copied().unwrap_or_default().into(),
             identifier: record.words.first().and_then(name).unwrap_or_default(),

@@ -192,7 +192,6 @@ fn header(database: &Database, version: Option<&str>) -> Header {
     let is_princeton = id.starts_with(pwn30::ID);
     let mut header = Header::new(&id, if is_princeton { pwn30::VERSION } else { "1.0" }, Lang::ENGLISH);
     header.label = label.into();
-    header.license = "unspecified".into();
     if is_princeton {
         header.license = "https://wordnet.princeton.edu/license-and-commercial-use".into();
         header.attributes.add(Attribute::Url, "https://wordnet.princeton.edu/");

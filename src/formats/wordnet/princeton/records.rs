@@ -56,8 +56,8 @@ pub(super) fn content(text: &str) -> impl Iterator<Item = (u32, &str)> {
 /// The version that the licence at the top of a data file names.
 pub(super) fn version(text: &str) -> Option<&str> {
     let licence = text.lines().take_while(|line| line.starts_with("  "));
-    let after_name = licence.filter_map(|line| line.split_once("WordNet ")?.1.split_whitespace().next());
-    after_name.into_iter().find(|word| word.split('.').all(|number| number.parse::<u16>().is_ok()))
+    let mut after_name = licence.filter_map(|line| line.split_once("WordNet ")?.1.split_whitespace().next());
+    after_name.find(|word| word.split('.').all(|number| number.parse::<u16>().is_ok()))
 }
 
 /// Reads one line of the data file of `pos`.

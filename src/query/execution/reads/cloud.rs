@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{Call, Flow, Out, Read, Takes, columns, probability};
 use crate::clusters::Cloud;
 use crate::error::{Error, Result};
-use crate::formats::graph::{self, Edge, Node};
+use crate::formats::output::graph::{self, Edge, Node};
 use crate::model::WordId;
 use crate::senses::Background;
 use crate::tables::Language;
