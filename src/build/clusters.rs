@@ -2,39 +2,35 @@
 
 use itertools::Itertools;
 
-use super::Material;
 use crate::error::{Result, counted};
-use crate::model::{Class, WordId};
+use crate::model::{Class, Lang, Text};
 use crate::monitor::Monitor;
 use crate::senses::Background;
 use crate::store::Writer;
-use crate::tables::catalog::LanguageSettings;
 use crate::tables::{self, Tables};
 
-/// Writes the clusters part, and returns a line for the summary. `tables` already has the
-/// language's vocabulary, graph and links.
+/// Clusters the most frequent words and those with the `named` keys, writes the part, and returns a
+/// line for the summary. `tables` has all the language's other parts.
 pub(super) fn build(
     writer: &Writer,
     tables: &Tables,
-    material: &Material,
-    settings: &LanguageSettings,
+    lang: &Lang,
+    named: &[Text],
     monitor: &Monitor,
 ) -> Result<String> {
-    let Material { lang, vocabulary, corpus, .. } = material;
-    let mut background = Background::new(tables, lang)?;
-    background.learn_space(corpus.sentences(), monitor)?;
+    let (mut background, vocabulary) = (Background::new(tables, lang)?, &tables.language(lang)?.vocabulary);
     background.learn_centre()?;
-
-    let occurs = |&word: &WordId| {
-        let word = &vocabulary.words[word as usize];
-        word.count > 0 && word.class != Class::Function
-    };
-    let frequent = (0..vocabulary.words.len() as WordId).filter(occurs).take(background.settings.words as usize);
-    let named = settings.clustered_words.iter().filter_map(|key| vocabulary.headword(key));
-    let named = named.flat_map(|headword| &vocabulary.headwords[headword as usize].words).copied().filter(occurs);
-    let clustered = background.cluster_all(&frequent.chain(named).sorted_unstable().dedup().collect_vec(), monitor)?;
+    let mut words = background.frequent_words(background.settings.words as usize, 1)?;
+    for key in named {
+        for id in vocabulary.find(key)?.words {
+            let word = vocabulary.word(id)?;
+            words.extend((word.count > 0 && word.class != Class::Function).then_some(id));
+        }
+    }
+    let words = words.into_iter().sorted_unstable().dedup().collect_vec();
+    let clustered = background.cluster_each(&words, "clustering", monitor, |found, _| found)?;
     monitor.progress("storing clusters", 0, None)?;
-    tables::clusters::write(writer, lang, &background.centre, &background.learned.unwrap_or_default(), &clustered)?;
+    tables::clusters::write(writer, lang, &background.centre, &clustered)?;
 
     let split = clustered.iter().filter(|word| word.clusters.len() > 1).count();
     let method = background.settings.method.as_str();

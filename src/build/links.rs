@@ -5,26 +5,25 @@ use rustc_hash::FxHashMap;
 
 use super::Material;
 use crate::error::{Result, counted};
-use crate::links::{self, Effects, Label, Labels, Lexicon, Links, Settings};
+use crate::links::{self, Effects, Induction, Label, Labels, Lexicon, Links, Opinion, Settings, Support};
 use crate::lookup::LIKELY;
 use crate::model::{Class, Pos, SynsetId, Text, WordId};
 use crate::monitor::Monitor;
 use crate::store::Writer;
 use crate::tables::links::Link;
 use crate::tables::vocabulary::Word;
-use crate::tables::{self, Tables};
 use crate::wordnet::Wordnet;
+use crate::{senses, tables};
 
 /// Writes the links part, and returns a line for the summary.
 pub(super) fn build(
     writer: &Writer,
-    tables: &Tables,
     wordnet: &Wordnet,
     material: &Material,
     settings: &Settings,
     monitor: &Monitor,
 ) -> Result<String> {
-    let (words, labels) = (material.words(), material.labels(tables, wordnet)?);
+    let (words, labels) = (material.words(), material.labels(wordnet)?);
     let estimated = links::estimate(material.lexicon(wordnet, &words), &labels, settings, monitor)?;
     monitor.progress("storing links", 0, None)?;
     let (ranked, effects) = material.rank(&estimated);
@@ -40,6 +39,12 @@ pub(super) fn build(
     }
     let links = counted(ranked.len(), "link");
     Ok(format!("{}: {links}, {likely} with p ≥ {LIKELY} ({})", material.lang, remarks.join("; ")))
+}
+
+impl Induction for Material {
+    fn support(&self, opinion: &Opinion, monitor: &Monitor) -> Result<Vec<Support>> {
+        senses::support(&self.tables, &self.lang, opinion, monitor)
+    }
 }
 
 impl Material {
@@ -64,6 +69,7 @@ impl Material {
             translations: &self.vocabulary.translations,
             corpus: &self.corpus,
             graph: &self.graph,
+            induction: self,
         }
     }
 
@@ -73,8 +79,8 @@ impl Material {
     }
 
     /// What people have said of the language's links. An automatic wordnet is no such thing.
-    pub fn labels(&self, tables: &Tables, wordnet: &Wordnet) -> Result<Labels> {
-        let verdicts = tables.verdicts()?.of(&self.lang);
+    pub fn labels(&self, wordnet: &Wordnet) -> Result<Labels> {
+        let verdicts = self.tables.verdicts()?.of(&self.lang);
         let judgments = verdicts.all.iter().filter_map(|verdict| {
             let word = self.word_for(&verdict.key, verdict.synset, wordnet)?;
             Some(Label { word, synset: verdict.synset, right: verdict.judgment.right })

@@ -1,7 +1,9 @@
 //! Everything that is known about one language, as the link methods take it.
 
+use crate::error::Result;
 use crate::graph::{Corpus, Graph};
 use crate::model::{Pos, Rows, SynsetId, Text, Translation, WordId};
+use crate::monitor::Monitor;
 use crate::wordnet::Wordnet;
 
 /// A lemma with a part of speech.
@@ -37,6 +39,36 @@ pub(crate) struct Labels {
     pub curated: Vec<(WordId, SynsetId)>,
 }
 
+/// For each word of the corpus, its synsets by falling `p`.
+pub(crate) type Opinion = Rows<(SynsetId, f32)>;
+
+/// How well the senses that were induced for a word bear out one of its links. A *fit* is the cosine
+/// of a cluster and a synset in the gloss space.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Support {
+    pub word: WordId,
+    pub synset: SynsetId,
+    pub clusters: usize,
+    pub best_fit: f32,
+    /// Over the word's uses.
+    pub mean_fit: f32,
+    /// The least by which it falls short of a cluster's best fit.
+    pub shortfall: f32,
+    /// The share of the word's uses in clusters that stand for this synset.
+    pub share: f32,
+}
+
+impl Support {
+    pub fn blank(word: WordId, synset: SynsetId, clusters: usize) -> Self {
+        Self { word, synset, clusters, best_fit: -1.0, mean_fit: 0.0, shortfall: 2.0, share: 0.0 }
+    }
+}
+
+/// Sense induction, which needs the stored text and so is left to the caller.
+pub(crate) trait Induction: Sync {
+    fn support(&self, opinion: &Opinion, monitor: &Monitor) -> Result<Vec<Support>>;
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Lexicon<'a> {
     pub wordnet: &'a Wordnet,
@@ -46,6 +78,7 @@ pub(crate) struct Lexicon<'a> {
     pub translations: &'a Rows<Translation>,
     pub corpus: &'a Corpus,
     pub graph: &'a Graph,
+    pub induction: &'a dyn Induction,
 }
 
 impl<'a> Lexicon<'a> {

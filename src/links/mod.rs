@@ -13,7 +13,7 @@ mod sampler;
 mod settings;
 
 pub(crate) use evidence::Kind;
-pub(crate) use lexicon::{Label, Labels, Lexicon, Word};
+pub(crate) use lexicon::{Induction, Label, Labels, Lexicon, Opinion, Support, Word};
 pub(crate) use numeric::sigmoid;
 pub(crate) use ranker::{Effects, Ranker, Study, training};
 use rayon::prelude::*;

@@ -30,6 +30,10 @@ impl<T> Rows<T> {
         self.starts.len() - 1
     }
 
+    pub fn get(&self, row: u32) -> Option<&[T]> {
+        ((row as usize) < self.len()).then(|| &self[row])
+    }
+
     /// Where a row lies within [`items`](Self::items).
     pub fn range(&self, row: u32) -> Range<usize> {
         self.starts[row as usize]..self.starts[row as usize + 1]

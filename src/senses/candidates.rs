@@ -19,11 +19,14 @@ const UNLIKELY_NAME: f32 = -3.0;
 impl Background<'_> {
     /// A word's likeliest links as they were built, with their `p`. English has none.
     pub(super) fn links(&self, word: WordId, most: usize) -> Result<Vec<(SynsetId, f32)>> {
-        let Some(links) = self.home_of(word).and_then(|language| language.links.as_ref()) else {
-            return Ok(Vec::new());
+        let mut found: Vec<_> = match (self.opinion, self.home_of(word).and_then(|language| language.links.as_ref())) {
+            (Some(opinion), _) => opinion.get(word).unwrap_or_default().iter().copied().take(most).collect(),
+            (None, Some(links)) => {
+                let ranks = links.of_word(word)?.into_iter().take(most);
+                ranks.map(|rank| links.link(rank).map(|link| (link.synset, link.p))).try_collect()?
+            }
+            (None, None) => Vec::new(),
         };
-        let ranks = links.of_word(word)?.into_iter().take(most);
-        let mut found: Vec<_> = ranks.map(|rank| links.link(rank).map(|link| (link.synset, link.p))).try_collect()?;
         let least = found.first().map_or(0.0, |&(_, p)| p * LEAST_SHARE);
         found.retain(|&(_, p)| p > least);
         Ok(found)
@@ -77,7 +80,8 @@ impl Background<'_> {
         ranked.map(|(sense, rank)| self.candidate(sense.synset, prior(sense.count, rank), &own)).collect()
     }
 
-    fn candidate(&self, synset: SynsetId, prior: f32, without: &[TermId]) -> Result<Candidate> {
+    /// A synset's extended gloss, less the stems `without`.
+    pub fn candidate(&self, synset: SynsetId, prior: f32, without: &[TermId]) -> Result<Candidate> {
         let base = self.tables.base()?;
         let Some(glosses) = &self.glosses else {
             return Ok(Candidate { synset, prior, bag: Bag::default(), vector: Vector::default() });

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Background, form_hash};
-use crate::clusters::{self, Cloud, Context, Evidence, Label, Meanings, Method};
+use crate::clusters::{self, Candidate, Cloud, Context, Evidence, Label, Meanings, Method};
 use crate::error::Result;
 use crate::graph::Edge;
 use crate::model::{Class, WordId};
@@ -79,20 +79,40 @@ impl Background<'_> {
         }
         let sample = self.sample(word)?;
         self.add_meanings(meanings, sample.words())?;
-        self.cluster(&sample, meanings)
+        self.cluster(&sample, meanings, &self.built_candidates(word)?)
     }
 
-    /// Clusters words afresh, on all threads.
-    pub fn cluster_all(&self, words: &[WordId], monitor: &Monitor) -> Result<Vec<Clustered>> {
+    /// The `most` frequent content words among those that occur at least `least` times.
+    pub fn frequent_words(&self, most: usize, least: u32) -> Result<Vec<WordId>> {
+        let (vocabulary, mut words) = (&self.tables.language(&self.lang)?.vocabulary, Vec::new());
+        for id in 0..vocabulary.len() {
+            let word = vocabulary.word(id)?;
+            if word.count < least || words.len() == most {
+                break;
+            }
+            words.extend((word.class != Class::Function).then_some(id));
+        }
+        Ok(words)
+    }
+
+    /// Clusters words afresh, on all threads, and gives what `keep` makes of each with its candidates.
+    pub fn cluster_each<T: Send>(
+        &self,
+        words: &[WordId],
+        stage: &str,
+        monitor: &Monitor,
+        keep: impl Fn(Clustered, &[Candidate]) -> T + Sync,
+    ) -> Result<Vec<T>> {
         let (mut all, mut meanings, done) = (Vec::new(), Meanings::default(), AtomicU64::new(0));
-        monitor.progress("clustering", 0, Some(words.len() as u64))?;
+        monitor.progress(stage, 0, Some(words.len() as u64))?;
         for batch in words.chunks(BATCH) {
             let samples: Vec<Sample> =
                 batch.par_iter().with_max_len(1).map(|&word| self.sample(word)).collect::<Result<_>>()?;
             self.add_meanings(&mut meanings, samples.iter().flat_map(Sample::words))?;
-            let cluster = |sample| {
-                monitor.progress("clustering", done.fetch_add(1, Relaxed), Some(words.len() as u64))?;
-                self.cluster(sample, &meanings)
+            let cluster = |sample: &Sample| {
+                monitor.progress(stage, done.fetch_add(1, Relaxed), Some(words.len() as u64))?;
+                let candidates = self.built_candidates(sample.word)?;
+                Ok(keep(self.cluster(sample, &meanings, &candidates)?, &candidates))
             };
             all.extend(samples.par_iter().with_max_len(1).map(cluster).collect::<Result<Vec<_>>>()?);
         }
@@ -133,9 +153,9 @@ impl Background<'_> {
         Ok(Sample { word, sentences: sentences.len(), passages: passages.try_collect()? })
     }
 
-    fn cluster(&self, sample: &Sample, meanings: &Meanings) -> Result<Clustered> {
+    fn cluster(&self, sample: &Sample, meanings: &Meanings, candidates: &[Candidate]) -> Result<Clustered> {
         let share = sample.sentences as f32 / self.tables.language(&self.lang)?.sentence_count() as f32;
-        let evidence = Evidence { meanings, candidates: &self.built_candidates(sample.word)?, share };
+        let evidence = Evidence { meanings, candidates, share };
         let mut clusters = clusters::induce(&sample.contexts(), &evidence, || self.cloud(sample.word), &self.settings)?;
         for (member, _) in clusters.iter_mut().flat_map(|cluster| &mut cluster.members) {
             *member = sample.passages[*member as usize].sentence;

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Background, form_hash};
+use super::{Background, form_hash, learn_space};
 use crate::clusters::{self, Candidate, Classifier, Cloud, Context, Evidence, Label, Meanings, Settings};
 use crate::error::Result;
 use crate::formats::table::contexts::ContextRow;
@@ -53,7 +53,7 @@ impl Targets {
             graph: OnceLock::new(),
         };
         let text = targets.content_words(&background)?;
-        background.learn_space(&text, monitor)?;
+        background.learned = Some(learn_space(&text, monitor)?);
         targets.learned_from = text.len();
         background.add_meanings(&mut targets.meanings, targets.sentences.items().iter().copied())?;
         let candidates = |rows: &[u32]| {

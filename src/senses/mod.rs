@@ -5,6 +5,7 @@ mod candidates;
 mod corpus;
 mod disambiguate;
 mod induce;
+mod support;
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -13,14 +14,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use corpus::Passage;
 pub(crate) use disambiguate::{Choice, Disambiguator};
 pub(crate) use induce::Targets;
+pub(crate) use support::support;
 
 use crate::clusters::{self, Meaning, Meanings, Point, Settings, TermId, Vector};
 use crate::error::{Error, Result};
+use crate::links::Opinion;
 use crate::model::{Class, Lang, Rows, WordId};
 use crate::monitor::Monitor;
 use crate::tables::base::Base;
 use crate::tables::clusters::StoredClusters;
 use crate::tables::glosses::Glosses;
+use crate::tables::space::StoredSpace;
 use crate::tables::{self, Analysed, Language, Tables, part_name};
 use crate::text::{Profile, Reading, is_word, tokens};
 
@@ -42,8 +46,11 @@ pub(crate) struct Background<'t> {
     english: Option<&'t Base>,
     glosses: Option<Glosses>,
     pub stored: Option<StoredClusters>,
+    space: Option<StoredSpace>,
     /// A corpus space that takes the place of the stored one.
-    pub learned: Option<FxHashMap<WordId, Vector>>,
+    learned: Option<FxHashMap<WordId, Vector>>,
+    /// Links that take the place of the stored ones.
+    opinion: Option<&'t Opinion>,
     /// Where the language's text as a whole lies in the gloss space, which is centred on English.
     pub centre: Vector,
     /// Words of new text that the vocabulary lacks, numbered on from its end.
@@ -69,21 +76,12 @@ impl<'t> Background<'t> {
             glosses: tables.part(tables::glosses::PART).map(Glosses::open).transpose()?,
             centre: stored.as_ref().map(StoredClusters::centre).transpose()?.unwrap_or_default(),
             stored,
+            space: tables.part(&part_name(lang, tables::space::KIND)).map(StoredSpace::open).transpose()?,
             learned: None,
+            opinion: None,
             new_words: Vec::new(),
             new_ids: FxHashMap::default(),
         })
-    }
-
-    /// Learns the corpus space from sentences of content words, in place of the stored one.
-    pub fn learn_space(&mut self, sentences: &Rows<WordId>, monitor: &Monitor) -> Result<()> {
-        monitor.progress("learning word vectors", 0, None)?;
-        let sample = clusters::sample(sentences.len(), SPACE_SENTENCES, 0).into_iter();
-        let sample = sample.map(|sentence| sentences[sentence as u32].iter().copied()).collect();
-        let vectors = clusters::corpus_space(&sample, monitor)?.into_par_iter();
-        // Rounded as they will be when stored.
-        self.learned = Some(vectors.map(|(word, vector)| (word, vector.pack().unpack())).collect());
-        Ok(())
     }
 
     /// Finds the centre anew, from the language's links as they now are.
@@ -146,7 +144,7 @@ impl<'t> Background<'t> {
             if class == Class::Function {
                 return Ok(None);
             }
-            let corpus = match (&self.learned, &self.stored) {
+            let corpus = match (&self.learned, &self.space) {
                 (Some(learned), _) => learned.get(&word).cloned().unwrap_or_default(),
                 (None, Some(stored)) => stored.vector(word)?,
                 (None, None) => Vector::default(),
@@ -196,6 +194,14 @@ impl<'t> Background<'t> {
         }
         Ok(sum.centred(&self.centre))
     }
+}
+
+/// Learns a corpus space from sentences of content words.
+pub(crate) fn learn_space(sentences: &Rows<WordId>, monitor: &Monitor) -> Result<FxHashMap<WordId, Vector>> {
+    monitor.progress("learning word vectors", 0, None)?;
+    let sample = clusters::sample(sentences.len(), SPACE_SENTENCES, 0).into_iter();
+    let sample = sample.map(|sentence| sentences[sentence as u32].iter().copied()).collect();
+    Ok(clusters::corpus_space(&sample, monitor)?.into_iter().collect())
 }
 
 /// The `named` language, or else the database's language that knows the most words of a text.

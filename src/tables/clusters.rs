@@ -1,6 +1,5 @@
-//! A language's corpus space, and the clusters of its frequent words.
+//! The clusters of a language's frequent words.
 
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::part_name;
@@ -21,17 +20,9 @@ pub(crate) struct Clustered {
 }
 
 /// `clustered` is in order of word.
-pub(crate) fn write(
-    writer: &Writer,
-    lang: &Lang,
-    centre: &Vector,
-    vectors: &FxHashMap<WordId, Vector>,
-    clustered: &[Clustered],
-) -> Result<()> {
+pub(crate) fn write(writer: &Writer, lang: &Lang, centre: &Vector, clustered: &[Clustered]) -> Result<()> {
     let mut part = writer.create(&part_name(lang, KIND), Copies::Both)?;
     part.table("centre", 1, [centre.pack()])?;
-    let (len, none) = (vectors.keys().max().map_or(0, |last| last + 1), Vector::default());
-    part.table("vectors", 64, (0..len).map(|word| vectors.get(&word).unwrap_or(&none).pack()))?;
     part.table("words", 1024, clustered.iter().map(|clustered| clustered.word))?;
     part.table("clusters", 8, clustered)?;
     part.finish().map(drop)
@@ -39,30 +30,18 @@ pub(crate) fn write(
 
 pub(crate) struct StoredClusters {
     centre: Table,
-    vectors: Table,
     words: Table,
     clusters: Table,
 }
 
 impl StoredClusters {
     pub fn open(part: &Part) -> Result<Self> {
-        let [centre, vectors, words, clusters] =
-            ["centre", "vectors", "words", "clusters"].map(|name| part.table(name));
-        Ok(Self { centre: centre?, vectors: vectors?, words: words?, clusters: clusters? })
+        Ok(Self { centre: part.table("centre")?, words: part.table("words")?, clusters: part.table("clusters")? })
     }
 
     /// Where the language's text as a whole lies in the gloss space.
     pub fn centre(&self) -> Result<Vector> {
         Ok(self.centre.get::<Packed<&[u8]>>(0)?.unpack())
-    }
-
-    /// A word's vector in the corpus space.
-    pub fn vector(&self, word: WordId) -> Result<Vector> {
-        if word < self.vectors.len() {
-            Ok(self.vectors.get::<Packed<&[u8]>>(word)?.unpack())
-        } else {
-            Ok(Vector::default())
-        }
     }
 
     /// The words that were clustered, the most frequent first.

@@ -18,7 +18,7 @@ use crate::error::{Error, Result};
 use crate::graph::{Corpus, Edge, Graph, count_rows, margin, pmi};
 use crate::model::{Lang, Rows, WordId};
 use crate::monitor::Monitor;
-use crate::store::{Copies, Part, Table, Writer, codec};
+use crate::store::{Copies, Generation, Part, Table, Writer, codec};
 
 pub(super) const KIND: &str = "graph";
 
@@ -39,8 +39,8 @@ struct Placement {
 }
 
 /// Counts each corpus that has no counts yet or is now lemmatised otherwise, and writes the graph.
-/// `identities` names each word in a way that outlasts renumbering. Returns it with the number of
-/// sentences that had to be counted.
+/// `identities` names each word in a way that outlasts renumbering. Returns the number of sentences
+/// that had to be counted.
 pub(crate) fn write(
     writer: &Writer,
     lang: &Lang,
@@ -48,7 +48,7 @@ pub(crate) fn write(
     identities: &[u64],
     corpora: &[(SourceId, Range<u32>)],
     monitor: &Monitor,
-) -> Result<(StoredGraph, usize)> {
+) -> Result<usize> {
     let (mut placements, mut globals, mut locals, mut counted) = (Vec::new(), Vec::new(), Vec::new(), 0);
     let mut margins = vec![0; corpus.words()];
     for ((source, sentences), layer) in corpora.iter().zip(0u32..) {
@@ -90,7 +90,7 @@ pub(crate) fn write(
     part.table("corpora", 256, &placements)?;
     part.table("globals", 1024, &globals)?;
     part.table("locals", 512, Rows::grouped(corpus.words(), locals.iter().copied()).iter())?;
-    Ok((StoredGraph::open(&part.finish()?, |name| writer.part(name))?, counted))
+    part.finish().map(|_| counted)
 }
 
 /// Changes if any word or phrase of these sentences is, or stands, otherwise.
@@ -191,11 +191,13 @@ pub(crate) struct StoredGraph {
 }
 
 impl StoredGraph {
-    pub(super) fn open(part: &Part, others: impl Fn(&str) -> Result<Option<Part>>) -> Result<Self> {
+    pub(super) fn open(part: &Part, generation: &Generation) -> Result<Self> {
         let open = |placement: Result<Placement>| {
             let Placement { source, first_sentence, first_word } = placement?;
-            let counts =
-                others(&counts_part(source))?.ok_or_else(|| Error::damaged("the counts of a corpus are missing"))?;
+            let counts = generation
+                .parts
+                .get(counts_part(source).as_str())
+                .ok_or_else(|| Error::damaged("the counts of a corpus are missing"))?;
             Ok(Counts {
                 postings: counts.table("postings")?,
                 edges: counts.table("edges")?,

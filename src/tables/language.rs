@@ -136,9 +136,7 @@ impl Language {
             lang: lang.clone(),
             profile: Profile::of(lang),
             vocabulary,
-            graph: part(graph::KIND)
-                .map(|part| StoredGraph::open(part, |name| Ok(generation.parts.get(name).cloned())))
-                .transpose()?,
+            graph: part(graph::KIND).map(|part| StoredGraph::open(part, generation)).transpose()?,
             links: part(links::KIND).map(StoredLinks::open).transpose()?,
             corpora,
         }))

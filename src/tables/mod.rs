@@ -8,8 +8,9 @@
 //! | `LANG/words` | a language's vocabulary, translations and inflections |
 //! | `counts/N` | the postings and co-occurrence counts of one corpus |
 //! | `LANG/graph` | how those add up to the language's graph |
+//! | `LANG/space` | the vector space of its corpora |
 //! | `LANG/links` | its links from words to synsets |
-//! | `LANG/clusters` | its corpus's vector space and its induced senses |
+//! | `LANG/clusters` | its induced senses |
 //! | `judgments` | links that a person has accepted or rejected |
 
 pub(crate) mod base;
@@ -22,6 +23,7 @@ mod language;
 pub(crate) mod links;
 pub(crate) mod segment;
 pub(crate) mod sources;
+pub(crate) mod space;
 pub(crate) mod vocabulary;
 
 use std::sync::OnceLock;

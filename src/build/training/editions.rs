@@ -6,12 +6,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::build::{Material, Reports, Transaction, WordnetOptions, read_judgments, vocabulary};
+use crate::build::{Material, Transaction, WordnetOptions, read_judgments};
 use crate::error::{Error, Result};
 use crate::formats::input::{Input, Options, Report};
 use crate::formats::table::{Quoting, Table};
 use crate::formats::wordnet;
-use crate::graph::Graph;
 use crate::links::{self, Label, Labels, Study};
 use crate::model::{Class, Lang, Pos, SynsetId, WordId};
 use crate::monitor::Monitor;
@@ -81,20 +80,16 @@ fn open(path: &Path, monitor: &Monitor) -> Result<Input> {
     Input::open(&path.to_string_lossy(), &Options::default(), monitor)
 }
 
-/// Runs `work` in a transaction that is never committed.
-fn tentatively<T>(monitor: &Monitor, work: impl FnOnce(&mut Transaction) -> Result<T>) -> Result<T> {
-    let folder = tempfile::tempdir().map_err(|cause| Error::io(std::env::temp_dir(), cause))?;
-    work(&mut Transaction::begin(folder.path(), monitor)?)
-}
-
 impl Shelf {
     pub fn read(data: &Path, labels: &Path, monitor: &Monitor) -> Result<Self> {
-        let wordnet = tentatively(monitor, |transaction| {
-            transaction.ingest_wordnet(&open(&data.join("wordnet/pwn30"), monitor)?, &WordnetOptions::default())?;
-            transaction.wordnet()?.ok_or_else(|| Error::input("the data has no English wordnet"))
-        })?;
+        let folder = tempfile::tempdir().map_err(|cause| Error::io(std::env::temp_dir(), cause))?;
+        let mut english = Transaction::begin(folder.path(), &Monitor::default())?;
+        english.ingest_wordnet(&open(&data.join("wordnet/pwn30"), monitor)?, &WordnetOptions::default())?;
+        let wordnet = english.wordnet()?.ok_or_else(|| Error::input("the data has no English wordnet"))?;
+        english.commit()?;
         let reader = Reader { data, labels, wordnet, monitor };
-        let edition = |recipe| tentatively(monitor, |transaction| reader.edition(recipe, transaction));
+        // No edition is committed, so each starts from English alone.
+        let edition = |recipe| reader.edition(recipe, &mut Transaction::begin(folder.path(), monitor)?);
         Ok(Self { editions: RECIPES.iter().map(edition).collect::<Result<_>>()?, wordnet: reader.wordnet })
     }
 
@@ -114,16 +109,12 @@ impl Reader<'_> {
         for name in recipe.corpora {
             transaction.ingest_corpus(&open(&folder.join(name), monitor)?, &lang)?;
         }
-        let tables = transaction.tables()?;
-        let (vocabulary, curated, corpus) =
-            vocabulary::build(&tables, Some(&self.wordnet), &lang, &mut Reports::new(), &transaction.path, monitor)?;
-        let graph = Graph::count(&corpus, monitor)?;
-        let material = Material { lang: lang.clone(), vocabulary: Arc::new(vocabulary), curated, corpus, graph };
+        let material = transaction.gather(&lang, Some(&self.wordnet))?;
 
         let profile = Profile::of(&lang);
         let word = |spelling: &str, synset| material.word_for(&profile.key(spelling), synset, &self.wordnet);
         let judgments = |path: &Path| -> Result<Vec<Label>> {
-            let read = read_judgments(&tables, &open(path, monitor)?, &lang, &mut Report::default())?;
+            let read = read_judgments(&material.tables, &open(path, monitor)?, &lang, &mut Report::default())?;
             let synsets = &self.wordnet.contents.synsets;
             let labels = read.iter().filter_map(|judgment| {
                 let synset = synsets.binary_search_by_key(&judgment.synset, |synset| synset.key).ok()? as SynsetId;

@@ -43,11 +43,12 @@ pub(crate) enum Kind {
     Relatives,
     Synset,
     Corpus,
+    Clusters,
     Competition,
 }
 
 impl Kind {
-    pub const ALL: [Kind; 11] = {
+    pub const ALL: [Kind; 12] = {
         use Kind::*;
         [
             Translations,
@@ -60,6 +61,7 @@ impl Kind {
             Relatives,
             Synset,
             Corpus,
+            Clusters,
             Competition,
         ]
     };
@@ -76,6 +78,7 @@ impl Kind {
             Kind::Relatives => "word family",
             Kind::Synset => "kind of synset",
             Kind::Corpus => "corpus",
+            Kind::Clusters => "clusters",
             Kind::Competition => "other links",
         }
     }
@@ -245,6 +248,17 @@ features! {
         CompanyNear: 0.02..2.0,
         /// The sampler's θ over its prior.
         ThetaLift: 0.5..8.0,
+    }
+    Clusters {
+        /// The word's induced senses; 0 if it was not clustered, or the link is not among its likeliest.
+        Clusters: 1.0..4.0,
+        /// How far the best cluster, and the mean one, lie toward the synset and away from it.
+        BestFit: 0.5..0.8,
+        MeanFit: 0.5..0.8,
+        Misfit: 0.5..0.4,
+        /// How near it comes to being the best fit of some cluster.
+        FitLead: 3.0..1.0,
+        ClusterShare: 0.3..1.0,
     }
     Competition {
         /// The other links of the synset, the translation and the sense group. Those of the whole word

@@ -6,6 +6,7 @@
 
 mod affixes;
 mod batches;
+mod clusters;
 mod echoes;
 mod english;
 mod features;

@@ -1,8 +1,8 @@
 //! The `ranked` method: the probability that a bilingual reader would accept each link.
 //!
 //! One network forms a first opinion from the first pass of the [evidence](super::evidence). That
-//! opinion is the sampler's prior and the subject of the second pass, and another network has the
-//! last word, after [adapting](adaptation) to whatever the user has labelled.
+//! opinion is the sampler's prior, the ground of sense induction and the subject of the second pass,
+//! and another network has the last word, after [adapting](adaptation) to whatever the user has labelled.
 
 mod adaptation;
 mod learning;
@@ -13,13 +13,14 @@ pub(crate) mod training;
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use network::Network;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::evidence::{Evidence, Feature, KINDS, Kind, Row};
 use super::numeric::{normalize, runs, sigmoid};
-use super::{About, Convergence, Label, Labels, Lexicon, Links, Method, Settings, sampler};
+use super::{About, Convergence, Label, Labels, Lexicon, Links, Method, Opinion, Settings, sampler};
 use crate::error::{Error, Result};
 use crate::model::{Rows, SynsetId, WordId};
 use crate::monitor::Monitor;
@@ -134,11 +135,13 @@ impl<'a> Study<'a> {
         })
     }
 
-    /// Forms the first opinion, samples under it, and makes the second pass.
+    /// Forms the first opinion, samples and clusters under it, and makes the second pass.
     fn reconsider(&mut self, first: &Network, settings: &Settings, monitor: &Monitor) -> Result<Usage> {
         let p: Vec<f32> = self.rows.par_iter().map(|row| sigmoid(first.log_odds(row))).collect();
         let usage = self.sample(&p, settings, monitor)?;
+        let supports = self.evidence.lexicon.induction.support(&self.opinion(&p), monitor)?;
         monitor.progress("ranking links", 0, None)?;
+        self.evidence.add_support(&supports, &mut self.rows);
         self.evidence.second_pass(&p, &usage.lifts, &mut self.rows, monitor)?;
         self.hide(self.hidden);
         Ok(usage)
@@ -167,6 +170,13 @@ impl<'a> Study<'a> {
             lifts[row as usize] = (theta / prior).max(1e-12);
         }
         Ok(Usage { lifts, convergence: found.convergence })
+    }
+
+    fn opinion(&self, p: &[f32]) -> Opinion {
+        let candidates = self.evidence.candidates.items();
+        let link = |&row: &u32| (candidates[row as usize].synset, p[row as usize]);
+        let words = self.by_word.iter().take(self.evidence.lexicon.corpus.words());
+        words.map(|rows| rows.iter().map(link).sorted_by(|a, b| b.1.total_cmp(&a.1))).collect()
     }
 
     fn synsets(&self, rows: &Rows<u32>) -> Rows<SynsetId> {

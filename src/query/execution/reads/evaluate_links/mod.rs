@@ -254,16 +254,11 @@ impl Rankings<'_, '_> {
             Some(sources) => sources,
             empty => {
                 let wordnet = tables.base()?.load()?;
-                let material = Material::gather(tables, Some(&wordnet), &language.lang, monitor)?;
-                if !language.vocabulary.is(&material.vocabulary)? {
-                    return Err(
-                        Error::statement("the links were built by another version").help("run BUILD LINKS first")
-                    );
-                }
+                let material = Material::gather(tables, &wordnet, &language.lang, monitor)?;
                 empty.insert((wordnet, material))
             }
         };
-        let (words, labels) = (material.words(), material.labels(tables, wordnet)?);
+        let (words, labels) = (material.words(), material.labels(wordnet)?);
         let estimated = links::estimate(material.lexicon(wordnet, &words), &labels, settings, monitor)?;
         Ok((material.rank(&estimated).0.into_iter().map(bare).collect(), estimated.about.convergence))
     }

@@ -6,7 +6,9 @@ use crate::error::Result;
 use crate::links::Kind;
 use crate::lookup::{LIKELY, Linked, Synset};
 use crate::model::{LemmaId, Pos, Translation};
+use crate::senses::Background;
 use crate::tables::base::{Base, gloss_terms};
+use crate::tables::clusters::Clustered;
 use crate::tables::links::Link;
 use crate::tables::vocabulary::Word;
 
@@ -56,6 +58,7 @@ impl<'a> Facts<'a> {
             Kind::Relatives => self.family(),
             Kind::Synset => self.kind_of_synset(),
             Kind::Corpus => Ok(self.corpus()),
+            Kind::Clusters => self.clusters(),
             Kind::Competition => self.other_links(),
         }
     }
@@ -216,6 +219,26 @@ impl<'a> Facts<'a> {
                 100.0 * self.link.theta
             ),
         }
+    }
+
+    /// From the stored clusters, since the drafts that the ranker weighed are not kept.
+    fn clusters(&self) -> Result<String> {
+        let background = Background::new(self.synset.tables, &self.linked.language.lang)?;
+        let stored = background.stored.as_ref().map(|stored| stored.get(self.link.word)).transpose()?.flatten();
+        let Some(Clustered { clusters, .. }) = stored else {
+            return Ok(match self.word.count {
+                0 => "there are no sentences to cluster".into(),
+                _ => "the word's clusters are not stored; CLUSTERS finds them".into(),
+            });
+        };
+        let synset = background.candidate(self.synset.id, 0.0, &[])?.vector;
+        let fits =
+            clusters.iter().zip(1..).map(|(cluster, number)| (cluster.gloss.unpack().dot(&synset), cluster, number));
+        let Some((fit, cluster, number)) = fits.min_by(|a, b| b.0.total_cmp(&a.0)) else { return Ok(String::new()) };
+        let telling: Vec<_> = cluster.words.iter().take(NAMED).map(|&word| background.word(word)).try_collect()?;
+        let telling = quoted(telling.into_iter().map(|(spelling, _)| spelling));
+        let told = if telling.is_empty() { telling } else { format!(" ({telling})") };
+        Ok(format!("cluster {number} of {}{told} is the nearest, with a fit of {fit:.2}", clusters.len()))
     }
 
     fn other_links(&self) -> Result<String> {
