@@ -84,9 +84,33 @@ impl Corpus {
     }
 
     pub fn occurrences_in(&self, word: WordId, sentences: &Range<u32>) -> &[Occurrence] {
-        let all = self.occurrences(word);
-        let before = |end: u32| all.partition_point(|occurrence| occurrence.sentence < end);
-        &all[before(sentences.start)..before(sentences.end)]
+        &self.postings[self.postings_in(word, sentences)]
+    }
+
+    /// Visits a word's occurrences in these sentences, each with its sentence's words.
+    ///
+    /// Each lies somewhere else in memory, so those of the next postings are asked for ahead of
+    /// time, even if they are the next word's.
+    #[inline]
+    pub fn read_through(&self, word: WordId, sentences: &Range<u32>, mut visit: impl FnMut(Occurrence, &[WordId])) {
+        const AHEAD: usize = 8;
+        let postings: &[Occurrence] = &self.postings;
+        for at in self.postings_in(word, sentences) {
+            if let Some(later) = postings.get(at + 2 * AHEAD) {
+                self.sentences.prefetch_range(later.sentence);
+                self.sentences.prefetch_items(postings[at + AHEAD].sentence);
+            }
+            visit(postings[at], &self.sentences[postings[at].sentence]);
+        }
+    }
+
+    fn postings_in(&self, word: WordId, sentences: &Range<u32>) -> Range<usize> {
+        let (first, all) = (self.starts[word as usize], self.occurrences(word));
+        if sentences.start == 0 && sentences.end as usize >= self.sentences.len() {
+            return first..first + all.len();
+        }
+        let before = |end: u32| first + all.partition_point(|occurrence| occurrence.sentence < end);
+        before(sentences.start)..before(sentences.end)
     }
 
     /// The sum of the single words' margins.
@@ -101,13 +125,8 @@ impl Corpus {
 
     /// The words of an occurrence's window, before and after it.
     pub fn window(&self, occurrence: Occurrence) -> [&[WordId]; 2] {
-        self.around(occurrence, WINDOW)
-    }
-
-    /// Up to `reach` words before and after an occurrence, within its sentence.
-    pub fn around(&self, occurrence: Occurrence, reach: usize) -> [&[WordId]; 2] {
         let (before, rest) = self.sentences[occurrence.sentence].split_at(occurrence.position.into());
         let after = &rest[occurrence.length.into()..];
-        [&before[before.len().saturating_sub(reach)..], &after[..reach.min(after.len())]]
+        [&before[before.len().saturating_sub(WINDOW)..], &after[..WINDOW.min(after.len())]]
     }
 }

@@ -6,43 +6,39 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use super::{Corpus, Edge, Occurrence};
+use super::{Corpus, Edge, Occurrence, WINDOW};
 use crate::model::WordId;
 
 /// Occurrences whose rows are counted together. A row has at most a few dozen edges for each.
 const BATCH: usize = 1 << 18;
 
-/// Counts the rows of `words` over some of the sentences, and yields what `keep` makes of each,
-/// in order, a batch at a time.
+/// Counts the rows of `words` over some of the sentences, and yields what `keep` makes of each word
+/// and its row, in order, a batch at a time.
 pub(crate) fn count_rows<'a, T: Send>(
     corpus: &'a Corpus,
     sentences: Range<u32>,
     words: &'a [WordId],
-    keep: impl Fn(&mut [Edge]) -> T + Sync + 'a,
+    keep: impl Fn(WordId, &[Edge]) -> T + Sync + 'a,
 ) -> impl Iterator<Item = Vec<T>> + 'a {
     let (spare, mut rest) = (Mutex::new(Vec::new()), words);
     std::iter::from_fn(move || {
-        let occurrences = |word: WordId| corpus.occurrences_in(word, &sentences);
         let mut load = 0;
         // The commonest words fill a batch each, and would leave threads idle.
         let fits = |&(i, &word): &(usize, &WordId)| {
-            load += occurrences(word).len();
+            load += corpus.occurrences_in(word, &sentences).len();
             load < BATCH || i < 8 * rayon::current_num_threads()
         };
         let batch =
             rest.split_off(..rest.iter().enumerate().take_while(fits).count()).filter(|batch| !batch.is_empty())?;
         let lend = || {
-            Lent(
-                spare
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .pop()
-                    .unwrap_or_else(|| Counter::new(corpus.words())),
-                &spare,
-            )
+            let used = spare.lock().unwrap_or_else(PoisonError::into_inner).pop();
+            Lent(used.unwrap_or_else(|| Counter::new(corpus.words())), &spare)
         };
-        let rows = batch.par_iter().with_max_len(batch.len().div_ceil(64));
-        Some(rows.map_init(lend, |lent, &word| keep(lent.0.row(corpus, word, occurrences(word)))).collect())
+        let row = |lent: &mut Lent<'_>, &word: &WordId| {
+            corpus.read_through(word, &sentences, |occurrence, tokens| lent.0.add(occurrence, tokens));
+            keep(word, lent.0.take_row(word))
+        };
+        Some(batch.par_iter().with_max_len(batch.len().div_ceil(64)).map_init(lend, row).collect())
     })
 }
 
@@ -58,7 +54,9 @@ struct Cell {
 #[derive(Default)]
 struct Counter {
     cells: Vec<Cell>,
-    touched: Vec<WordId>,
+    /// A bit for each cell in use, then one for each 64 of those, and so again. They give the
+    /// neighbours in order without a sort.
+    touched: [Vec<u64>; 3],
     edges: Vec<Edge>,
 }
 
@@ -73,41 +71,55 @@ impl Drop for Lent<'_> {
 
 impl Counter {
     fn new(words: usize) -> Self {
-        Self { cells: vec![Cell::default(); words], touched: vec![0; words + 1], edges: Vec::new() }
+        let touched = [6, 12, 18].map(|shift| vec![0; (words >> shift) + 1]);
+        Self { cells: vec![Cell::default(); words], touched, edges: Vec::new() }
     }
 
-    fn row(&mut self, corpus: &Corpus, word: WordId, occurrences: &[Occurrence]) -> &mut [Edge] {
-        let mut touched = 0;
-        for group in occurrences.chunks(16) {
-            // Finding several sentences before counting any lets their cache misses overlap.
-            let sides: smallvec::SmallVec<[_; 16]> =
-                group.iter().map(|&occurrence| corpus.around(occurrence, usize::MAX)).collect();
-            std::hint::black_box(
-                sides.iter().map(|[before, after]| before.first().or(after.first()).map_or(0, |&word| word)).max(),
-            );
-            for (occurrence, [before, after]) in group.iter().zip(sides) {
-                let mark = occurrence.sentence + 1;
-                let mut count = |(distance, &neighbor): (usize, &WordId)| {
-                    let cell = &mut self.cells[neighbor as usize];
-                    // Written always and kept only if new, because that branch cannot be predicted.
-                    self.touched[touched] = neighbor;
-                    touched += usize::from(cell.seen_in == 0);
-                    cell.sentences += u32::from(cell.seen_in != mark);
-                    cell.windows += u32::from(distance < super::WINDOW);
-                    cell.seen_in = mark;
-                };
-                before.iter().rev().enumerate().for_each(&mut count);
-                after.iter().enumerate().for_each(&mut count);
+    /// Counts the other tokens of an occurrence's sentence. It is all one loop without a branch,
+    /// since none could be predicted.
+    #[inline]
+    fn add(&mut self, occurrence: Occurrence, tokens: &[WordId]) {
+        let (mark, start, length) = (occurrence.sentence + 1, occurrence.position.into(), occurrence.length.into());
+        let (cells, [fine, middle, coarse]) = (&mut self.cells[..], self.touched.each_mut().map(Vec::as_mut_slice));
+        for (at, word) in tokens.iter().map(|&word| word as usize).enumerate() {
+            let is_other = at.wrapping_sub(start) >= length;
+            let is_near = (at + WINDOW).wrapping_sub(start) < length + 2 * WINDOW;
+            let cell = &mut cells[word];
+            cell.sentences += u32::from(is_other & (cell.seen_in != mark));
+            cell.windows += u32::from(is_other & is_near);
+            cell.seen_in = cell.seen_in.max(mark * u32::from(is_other));
+            fine[word >> 6] |= u64::from(is_other) << (word % 64);
+            middle[word >> 12] |= 1 << ((word >> 6) % 64);
+            coarse[word >> 18] |= 1 << ((word >> 12) % 64);
+        }
+    }
+
+    /// What has been added, as the row of `word`. The counter is blank afterwards.
+    fn take_row(&mut self, word: WordId) -> &[Edge] {
+        self.cells[word as usize].sentences = 0;
+        self.edges.clear();
+        let [fine, middle, coarse] = &mut self.touched;
+        for group in 0..coarse.len() {
+            for group in take_bits(coarse, group) {
+                for group in take_bits(middle, group) {
+                    for word in take_bits(fine, group) {
+                        let Cell { sentences, windows, .. } = std::mem::take(&mut self.cells[word]);
+                        self.edges.push(Edge { word: word as WordId, sentences, windows });
+                    }
+                }
             }
         }
-        self.cells[word as usize].sentences = 0;
-        let touched = &mut self.touched[..touched];
-        touched.sort_unstable();
-        self.edges.clear();
-        self.edges.extend(touched.iter().map(|&word| {
-            let Cell { sentences, windows, .. } = std::mem::take(&mut self.cells[word as usize]);
-            Edge { word, sentences, windows }
-        }));
-        &mut self.edges
+        &self.edges
     }
+}
+
+/// Clears one group of 64 bits, and gives the numbers of those that were set.
+#[inline]
+fn take_bits(groups: &mut [u64], group: usize) -> impl Iterator<Item = usize> + use<> {
+    let mut bits = std::mem::take(&mut groups[group]);
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| group * 64 + bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
 }

@@ -9,7 +9,6 @@ use std::borrow::Cow;
 
 pub(crate) use corpus::{Corpus, Occurrence, Postings};
 pub(crate) use count::count_rows;
-use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::model::WordId;
@@ -19,7 +18,7 @@ use crate::monitor::Monitor;
 pub(crate) const WINDOW: usize = 5;
 
 /// How often a word was seen with one neighbour.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Edge {
     pub word: WordId,
     /// Sentences that hold both; 0 on a word's edge to itself.
@@ -53,7 +52,7 @@ impl Graph {
     /// Counts a whole graph into memory.
     pub fn count(corpus: &Corpus, monitor: &Monitor) -> Result<Self> {
         let (words, mut rows): (Vec<WordId>, Vec<Vec<Edge>>) = ((0..corpus.words() as WordId).collect(), Vec::new());
-        for batch in count_rows(corpus, 0..u32::MAX, &words, |edges| edges.to_vec()) {
+        for batch in count_rows(corpus, 0..u32::MAX, &words, |_, edges| edges.to_vec()) {
             rows.extend(batch);
             monitor.check()?;
         }

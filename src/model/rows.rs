@@ -2,6 +2,8 @@
 
 use std::ops::{Index, Range};
 
+use prefetch_index::prefetch_index;
+
 /// Rows of varying length laid end to end, like a compressed sparse matrix.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Rows<T> {
@@ -37,6 +39,19 @@ impl<T> Rows<T> {
     /// Where a row lies within [`items`](Self::items).
     pub fn range(&self, row: u32) -> Range<usize> {
         self.starts[row as usize]..self.starts[row as usize + 1]
+    }
+
+    /// Starts to load where a row lies into the cache.
+    #[inline]
+    pub fn prefetch_range(&self, row: u32) {
+        prefetch_index(&self.starts, row as usize);
+    }
+
+    /// Starts to load a short row into the cache.
+    #[inline]
+    pub fn prefetch_items(&self, row: u32) {
+        let Range { start, end } = self.range(row);
+        [start, start.midpoint(end), end].into_iter().for_each(|at| prefetch_index(&self.items, at));
     }
 
     /// Every row's items, end to end.

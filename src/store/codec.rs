@@ -27,21 +27,10 @@ pub(crate) fn encode(record: &impl Serialize) -> Result<Vec<u8>> {
 }
 
 #[inline]
-pub(crate) fn decode<'a, T: Deserialize<'a>>(mut bytes: &'a [u8]) -> Result<T> {
-    take(&mut bytes)
-}
-
-/// Decodes a stored list an item at a time, for a reader that may not need its end.
-pub(crate) fn decode_each<'a, T: Deserialize<'a>>(mut bytes: &'a [u8]) -> Result<impl Iterator<Item = Result<T>>> {
-    let len: u64 = take(&mut bytes)?;
-    Ok((0..len).map(move |_| take(&mut bytes)))
-}
-
-#[inline]
-fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Result<T> {
-    let (record, len) = bincode::serde::borrow_decode_from_slice(bytes, CONFIG).map_err(|cause| undecodable(&cause))?;
-    *bytes = bytes.get(len..).unwrap_or_default();
-    Ok(record)
+pub(crate) fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T> {
+    // bincode's own messages are meant for programmers.
+    let decoded = bincode::serde::borrow_decode_from_slice(bytes, CONFIG);
+    decoded.map(|(record, _)| record).map_err(|_| undecodable(&"it is malformed"))
 }
 
 /// A large record that is only ever read whole, compressed.

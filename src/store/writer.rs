@@ -180,9 +180,14 @@ impl PartWriter<'_> {
 
     /// Writes a table of large byte strings, to be read with [`Table::bytes`](super::Table::bytes).
     pub fn blobs(&mut self, name: &str, blobs: impl IntoIterator<Item = Vec<u8>>) -> Result<()> {
-        self.start(name, 1)?;
-        blobs.into_iter().try_for_each(|blob| {
-            self.block.records = blob;
+        self.raw(name, 1, blobs)
+    }
+
+    /// Like [`blobs`](Self::blobs), for strings so short that several share a block.
+    pub fn raw(&mut self, name: &str, per_block: u32, records: impl IntoIterator<Item = Vec<u8>>) -> Result<()> {
+        self.start(name, per_block)?;
+        records.into_iter().try_for_each(|record| {
+            self.block.records.extend_from_slice(&record);
             self.end_record()
         })
     }

@@ -2,7 +2,7 @@
 //!
 //! Each corpus is counted into a part of its own, under its own numbering of words, and the
 //! language's graph part ties those to the vocabulary. So new text never has the old counted or
-//! written again. Rising ids are stored as the gaps between them, which encode shorter.
+//! written again.
 
 use std::ops::Range;
 
@@ -11,14 +11,15 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::catalog::SourceId;
-use super::part_name;
+use super::{gaps, part_name};
 use crate::error::{Error, Result};
-use crate::graph::{Corpus, Edge, Graph, count_rows, margin, pmi};
+use crate::graph::{Corpus, Edge, Graph, Occurrence, count_rows, margin, pmi};
 use crate::model::{Lang, Rows, WordId};
 use crate::monitor::Monitor;
-use crate::store::{Copies, Generation, Part, Table, Writer, codec};
+use crate::store::{Copies, Generation, Part, PartWriter, Table, Writer};
 
 pub(super) const KIND: &str = "graph";
 
@@ -52,37 +53,22 @@ pub(crate) fn write(
     let (mut placements, mut globals, mut locals, mut counted) = (Vec::new(), Vec::new(), Vec::new(), 0);
     let mut margins = vec![0; corpus.words()];
     for ((source, sentences), layer) in corpora.iter().zip(0u32..) {
-        let occurs = |&word: &WordId| !corpus.occurrences_in(word, sentences).is_empty();
-        let mut words: Vec<WordId> = (0..corpus.words() as WordId).into_par_iter().filter(occurs).collect();
-        let digest = digest(corpus, identities, &words, sentences);
-        let kept = writer
-            .part(&counts_part(*source))?
-            .map(|part| Ok::<_, Error>((part.table("digest")?.get::<u64>(0)?, part)))
-            .transpose()?;
-        let known: Vec<(u64, u64)> = match kept.filter(|(stored, _)| *stored == digest) {
-            Some((_, part)) => {
-                let known: Vec<(u64, u64)> = part.table("words")?.load()?;
-                let now: FxHashMap<u64, WordId> = words.iter().map(|&word| (identities[word as usize], word)).collect();
-                words = known
-                    .iter()
-                    .map(|(identity, _)| now.get(identity).copied())
-                    .collect::<Option<_>>()
-                    .ok_or_else(mismatch)?;
-                known
-            }
-            None => {
+        let (stretch, name) = (Stretch::new(corpus, identities, sentences), counts_part(*source));
+        let digest = stretch.digest();
+        let words = match writer.part(&name)? {
+            Some(counts) if counts.table("digest")?.get::<u64>(0)? == digest => stretch.stored_margins(&counts)?,
+            _ => {
                 counted += sentences.len();
-                write_counts(writer, *source, corpus, identities, &words, sentences, digest, monitor)?
+                stretch.count(writer.create(&name, Copies::Both)?, digest, monitor)?
             }
         };
-        words.iter().zip(known).for_each(|(&word, (_, margin))| margins[word as usize] += margin);
-        placements.push(Placement {
-            source: *source,
-            first_sentence: sentences.start,
-            first_word: globals.len() as u32,
-        });
-        locals.extend(words.iter().zip(0u32..).map(|(&word, local)| (word, (layer, local))));
-        globals.extend(words);
+        let first_word = globals.len() as u32;
+        placements.push(Placement { source: *source, first_sentence: sentences.start, first_word });
+        for ((word, margin), local) in words.into_iter().zip(0u32..) {
+            margins[word as usize] += margin;
+            locals.push((word, (layer, local)));
+            globals.push(word);
+        }
     }
     let mut part = writer.create(&part_name(lang, KIND), Copies::Both)?;
     part.table("total", 1, [corpus.total(&margins)])?;
@@ -93,90 +79,87 @@ pub(crate) fn write(
     part.finish().map(|_| counted)
 }
 
-/// Changes if any word or phrase of these sentences is, or stands, otherwise.
-fn digest(corpus: &Corpus, identities: &[u64], words: &[WordId], sentences: &Range<u32>) -> u64 {
-    let of_word = |&word: &WordId| {
-        corpus.occurrences_in(word, sentences).iter().fold(identities[word as usize], |digest, at| {
-            let place =
-                u64::from(at.sentence - sentences.start) << 32 | u64::from(at.position) << 16 | u64::from(at.length);
-            xxhash_rust::xxh3::xxh3_64_with_seed(&place.to_le_bytes(), digest)
-        })
-    };
-    words.par_iter().map(of_word).reduce(|| 0, u64::wrapping_add)
+/// One of a language's corpora, with the words that occur in it.
+struct Stretch<'a> {
+    corpus: &'a Corpus,
+    identities: &'a [u64],
+    sentences: &'a Range<u32>,
+    words: Vec<WordId>,
 }
 
-/// Returns each word's identity and margin.
-#[expect(clippy::too_many_arguments, reason = "one private call")]
-fn write_counts(
-    writer: &Writer,
-    source: SourceId,
-    corpus: &Corpus,
-    identities: &[u64],
-    words: &[WordId],
-    sentences: &Range<u32>,
-    digest: u64,
-    monitor: &Monitor,
-) -> Result<Vec<(u64, u64)>> {
-    monitor.progress(STAGE, 0, Some(words.len() as u64))?;
-    let mut local = vec![0; corpus.words()];
-    words.iter().zip(0..).for_each(|(&word, number)| local[word as usize] = number);
-    let encode = |edges: &mut [Edge]| {
-        let mut last = 0;
-        edges.iter_mut().for_each(|edge| {
-            edge.word = local[edge.word as usize] - std::mem::replace(&mut last, local[edge.word as usize])
-        });
-        Ok((margin(edges), codec::encode(&edges)?))
-    };
-    let mut part = writer.create(&counts_part(source), Copies::Both)?;
-    let mut margins = Vec::with_capacity(words.len());
-    // Rows go to the disk while the next are counted, and the graph is never whole in memory.
-    let (sender, batches) = std::sync::mpsc::sync_channel(2);
-    std::thread::scope(|scope| {
-        let counting = scope.spawn(|| {
-            let sender = sender;
-            for batch in count_rows(corpus, sentences.clone(), words, encode) {
-                let (batch_margins, rows): (Vec<u64>, Vec<Vec<u8>>) = batch.into_iter().collect::<Result<_>>()?;
-                margins.extend(batch_margins);
-                monitor.progress(STAGE, margins.len() as u64, Some(words.len() as u64))?;
-                if sender.send(rows).is_err() {
-                    break;
-                }
-            }
-            Ok(())
-        });
-        let postings = |&word| {
-            to_gaps(corpus.occurrences_in(word, sentences).iter().map(|at| at.sentence - sentences.start).dedup())
+impl<'a> Stretch<'a> {
+    fn new(corpus: &'a Corpus, identities: &'a [u64], sentences: &'a Range<u32>) -> Self {
+        let occurs = |&word: &WordId| !corpus.occurrences_in(word, sentences).is_empty();
+        let words = (0..corpus.words() as WordId).into_par_iter().filter(occurs).collect();
+        Self { corpus, identities, sentences, words }
+    }
+
+    /// Changes if any word or phrase is, or stands, otherwise.
+    fn digest(&self) -> u64 {
+        let of_word = |&word: &WordId| {
+            let of_place = |at: &Occurrence| {
+                let sentence = at.sentence - self.sentences.start;
+                let place = u64::from(sentence) << 32 | u64::from(at.position) << 16 | u64::from(at.length);
+                xxh3_64_with_seed(&place.to_le_bytes(), self.identities[word as usize])
+            };
+            self.corpus.occurrences_in(word, self.sentences).iter().map(of_place).fold(0, u64::wrapping_add)
         };
-        let batches = batches.into_iter();
-        let written = part
-            .table("postings", 16, words.iter().map(postings))
-            .and_then(|()| part.blobs("edges", batches.flatten()));
-        counting.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(written)
-    })?;
-    monitor.progress("storing the graph", 0, None)?;
-    let known = words.iter().map(|&word| identities[word as usize]).zip(margins).collect_vec();
-    part.table("words", 512, &known)?;
-    part.table("digest", 1, [digest])?;
-    part.finish().map(|_| known)
+        self.words.par_iter().map(of_word).reduce(|| 0, u64::wrapping_add)
+    }
+
+    /// The words with their margins, in the order in which a part of counts numbers them.
+    fn stored_margins(&self, counts: &Part) -> Result<Vec<(WordId, u64)>> {
+        let now: FxHashMap<u64, WordId> =
+            self.words.iter().map(|&word| (self.identities[word as usize], word)).collect();
+        let known = counts.table("words")?.load()?.into_iter();
+        known.map(|(identity, margin)| Ok((*now.get(&identity).ok_or_else(mismatch)?, margin))).collect()
+    }
+
+    /// Counts and writes the rows, and returns the words with their margins.
+    fn count(&self, mut part: PartWriter<'_>, digest: u64, monitor: &Monitor) -> Result<Vec<(WordId, u64)>> {
+        let Self { corpus, identities, sentences, words } = self;
+        monitor.progress(STAGE, 0, Some(words.len() as u64))?;
+        let mut local = vec![0; corpus.words()];
+        words.iter().zip(0..).for_each(|(&word, number)| local[word as usize] = number);
+        let encode = |word, edges: &[Edge]| {
+            let postings = corpus.occurrences_in(word, sentences).iter().map(|at| at.sentence - sentences.start);
+            let renumbered = edges.iter().map(|&edge| Edge { word: local[edge.word as usize], ..edge });
+            ((word, margin(edges)), [gaps::pack(postings.dedup()), gaps::pack_edges(renumbered)])
+        };
+        let mut margins = Vec::with_capacity(words.len());
+        // Rows go to the disk while the next are counted, and the graph is never whole in memory.
+        let (sender, batches) = std::sync::mpsc::sync_channel(2);
+        std::thread::scope(|scope| {
+            let counting = scope.spawn(|| {
+                let sender = sender;
+                for batch in count_rows(corpus, (*sentences).clone(), words, encode) {
+                    let (batch_margins, rows): (Vec<_>, Vec<_>) = batch.into_iter().unzip();
+                    margins.extend(batch_margins);
+                    monitor.progress(STAGE, margins.len() as u64, Some(words.len() as u64))?;
+                    if sender.send(rows).is_err() {
+                        break;
+                    }
+                }
+                Ok(())
+            });
+            let written = part.blobs("rows", batches.into_iter().flatten().flatten());
+            counting.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(written)
+        })?;
+        monitor.progress("storing the graph", 0, None)?;
+        part.table("words", 512, margins.iter().map(|&(word, margin)| (identities[word as usize], margin)))?;
+        part.table("digest", 1, [digest])?;
+        part.finish().map(|_| margins)
+    }
 }
 
 fn mismatch() -> Error {
     Error::damaged("the counts of a corpus do not fit its words")
 }
 
-pub(super) fn to_gaps(rising: impl Iterator<Item = u32>) -> Vec<u32> {
-    rising.scan(0, |last, next| Some(next - std::mem::replace(last, next))).collect()
-}
-
-pub(super) fn from_gaps(mut gaps: Vec<u32>) -> Vec<u32> {
-    (1..gaps.len()).for_each(|i| gaps[i] = gaps[i].wrapping_add(gaps[i - 1]));
-    gaps
-}
-
 #[derive(Clone)]
 struct Counts {
-    postings: Table,
-    edges: Table,
+    /// For each word its postings, and then its edges.
+    rows: Table,
     first_sentence: u32,
     first_word: u32,
 }
@@ -198,12 +181,7 @@ impl StoredGraph {
                 .parts
                 .get(counts_part(source).as_str())
                 .ok_or_else(|| Error::damaged("the counts of a corpus are missing"))?;
-            Ok(Counts {
-                postings: counts.table("postings")?,
-                edges: counts.table("edges")?,
-                first_sentence,
-                first_word,
-            })
+            Ok(Counts { rows: counts.table("rows")?, first_sentence, first_word })
         };
         let corpora = part.table("corpora")?.iter().map(open).collect::<Result<_>>()?;
         let [total, margins, globals, locals] = ["total", "margins", "globals", "locals"].map(|name| part.table(name));
@@ -226,7 +204,7 @@ impl StoredGraph {
         let mut sentences = Vec::new();
         for (counts, local) in self.places(word)? {
             sentences.extend(
-                from_gaps(counts.postings.get(local)?)
+                gaps::unpack(counts.rows.bytes(local.saturating_mul(2))?)?
                     .into_iter()
                     .map(|sentence| sentence.wrapping_add(counts.first_sentence)),
             );
@@ -255,15 +233,10 @@ impl StoredGraph {
     fn row_until(&self, word: WordId, last: impl Fn(&Counts) -> u32) -> Result<Vec<Edge>> {
         let mut row = Vec::new();
         for (counts, local) in self.places(word)? {
-            let (last, mut neighbor) = (last(counts), 0u32);
-            for edge in codec::decode_each::<Edge>(counts.edges.bytes(local)?)? {
-                let edge = edge?;
-                neighbor = neighbor.wrapping_add(edge.word);
-                if neighbor > last {
-                    break;
-                }
-                row.push(Edge { word: self.globals.get(counts.first_word.wrapping_add(neighbor))?, ..edge });
-            }
+            gaps::unpack_edges(counts.rows.bytes(local.saturating_mul(2) | 1)?, last(counts), |edge| {
+                row.push(Edge { word: self.globals.get(counts.first_word.wrapping_add(edge.word))?, ..edge });
+                Ok(())
+            })?;
         }
         // Each corpus's edges are nearly in order already, which the stable sort makes use of.
         row.sort_by_key(|edge| edge.word);

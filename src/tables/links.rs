@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::graph::{from_gaps, to_gaps};
-use super::part_name;
+use super::{gaps, part_name};
 use crate::error::Result;
 use crate::links::{About, Effects};
 use crate::model::{Lang, Rows, SynsetId, Text, WordId};
@@ -34,7 +33,7 @@ pub(crate) fn write<'w>(writer: &'w Writer, lang: &Lang, links: &[Link<Text>]) -
     for (name, key) in [("by word", (|link| link.word) as fn(&Link<Text>) -> u32), ("by synset", |link| link.synset)] {
         let len = links.iter().map(key).max().map_or(0, |last| last as usize + 1);
         let ranks: Rows<Rank> = Rows::grouped(len, links.iter().map(key).zip(0..));
-        part.table(name, 256, ranks.iter().map(|ranks| to_gaps(ranks.iter().copied())))?;
+        part.raw(name, 256, ranks.iter().map(|ranks| gaps::pack(ranks.iter().copied())))?;
     }
     Ok(part)
 }
@@ -108,5 +107,5 @@ impl StoredLinks {
 }
 
 fn ranks(index: &Table, id: u32) -> Result<Vec<Rank>> {
-    if id < index.len() { index.get(id).map(from_gaps) } else { Ok(Vec::new()) }
+    if id < index.len() { gaps::unpack(index.bytes(id)?) } else { Ok(Vec::new()) }
 }

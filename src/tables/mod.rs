@@ -16,6 +16,7 @@
 pub(crate) mod base;
 pub(crate) mod catalog;
 pub(crate) mod clusters;
+mod gaps;
 pub(crate) mod glosses;
 pub(crate) mod graph;
 pub(crate) mod judgments;

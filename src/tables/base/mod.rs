@@ -225,9 +225,7 @@ impl Base {
 
     /// The synsets whose definition has a term of [`gloss_terms`], in order.
     pub fn with_gloss_term(&self, term: &str) -> Result<Vec<SynsetId>> {
-        self.gloss_terms
-            .get(term)?
-            .map_or(Ok(Vec::new()), |term| self.gloss_postings.get(term).map(super::graph::from_gaps))
+        self.gloss_terms.get(term)?.map_or(Ok(Vec::new()), |term| super::gaps::unpack(self.gloss_postings.bytes(term)?))
     }
 
     pub fn synset(&self, id: SynsetId) -> Result<Synset> {

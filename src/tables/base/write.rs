@@ -11,7 +11,7 @@ use super::{About, Details, EnglishSense, Entry, PART, SEPARATOR, Summary, slots
 use crate::error::{Error, Result};
 use crate::model::{Pos, SynsetId, Text};
 use crate::store::{Copies, Index, PartWriter, Writer};
-use crate::tables::graph::to_gaps;
+use crate::tables::gaps;
 use crate::text::{Profile, english};
 use crate::wordnet::{Member, Sense, Synset, Wordnet};
 
@@ -32,7 +32,7 @@ pub(crate) fn write(writer: &Writer, wordnet: &Wordnet) -> Result<()> {
     let (lemmas, glosses) = written.and(indexes)?;
     part.blobs("lemmas", [lemmas])?;
     Index::write(&mut part, "gloss terms", glosses.keys())?;
-    part.table("gloss postings", 128, glosses.values().map(|synsets| to_gaps(synsets.iter().copied())))?;
+    part.raw("gloss postings", 128, glosses.values().map(|synsets| gaps::pack(synsets.iter().copied())))?;
     part.finish().map(drop)
 }
 
