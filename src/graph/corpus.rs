@@ -44,8 +44,8 @@ impl Corpus {
     /// Indexes sentences of ids below `words`. Phrases lie over their parts, which stay words
     /// themselves, so that no dictionary changes the counts among single words.
     pub fn new(words: usize, sentences: Rows<WordId>, phrases: &[(WordId, Occurrence)]) -> Self {
-        let postings = vec![Occurrence::default(); sentences.items().len() + phrases.len()];
-        Self::with_postings(words, sentences, phrases, Box::new(postings))
+        let postings = bytemuck::zeroed_vec(sentences.items().len() + phrases.len());
+        Self::with_postings(words, sentences, phrases, Box::<Vec<Occurrence>>::new(postings))
     }
 
     /// Like [`new`](Self::new), given room for one occurrence of each token and phrase.
@@ -59,8 +59,9 @@ impl Corpus {
             tokens.iter().zip(0..).map(move |(&word, position)| (word, Occurrence { sentence, position, length: 1 }))
         });
         let starts = group_into(words, singles.chain(phrases.iter().copied()), &mut postings);
-        let mut is_phrase = vec![true; words];
-        sentences.items().iter().for_each(|&word| is_phrase[word as usize] = false);
+        let mut tokens: Vec<usize> = starts.windows(2).map(|ends| ends[1] - ends[0]).collect();
+        phrases.iter().for_each(|&(word, _)| tokens[word as usize] -= 1);
+        let is_phrase: Vec<bool> = tokens.into_iter().map(|tokens| tokens == 0).collect();
         // A compound may be written both as one token and as several.
         for word in phrases.iter().map(|&(word, _)| word as usize).filter(|&word| !is_phrase[word]).unique() {
             postings[starts[word]..starts[word + 1]]

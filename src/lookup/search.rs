@@ -36,14 +36,14 @@ impl<'a> Keys<'a> {
     }
 
     /// The word under a key, unless it is only punctuation or a function word.
-    fn word(&self, id: u32) -> Result<Option<Found<'a>>> {
+    fn word(&self, key: &str, id: u32) -> Result<Option<Found<'a>>> {
         let Some(language) = self.language else {
             let base = self.snapshot.tables.base()?;
-            let entry = base.entry(id)?;
+            let entry = base.senses(key)?;
             let uses = entry.iter().fold(0u32, |uses, sense| uses.saturating_add(sense.count));
             return entry
                 .first()
-                .map(|sense| Ok(Found { word: sense.spelling(&base.summary(sense.synset)?), lang: &ENGLISH, uses }))
+                .map(|sense| Ok(Found { word: sense.spelling(&base.summary_of(sense)?), lang: &ENGLISH, uses }))
                 .transpose();
         };
         let words: Vec<_> =
@@ -93,8 +93,8 @@ impl Snapshot {
         visit: &mut dyn FnMut(Found<'a>) -> Result<ControlFlow<()>>,
     ) -> Result<ControlFlow<()>> {
         for keys in self.keys(lang)? {
-            for (_, id) in keys.index.view()?.starting_with(&keys.key(prefix)) {
-                if keys.word(id)?.map(&mut *visit).transpose()?.is_some_and(|flow| flow.is_break()) {
+            for (key, id) in keys.index.view()?.starting_with(&keys.key(prefix)) {
+                if keys.word(&key, id)?.map(&mut *visit).transpose()?.is_some_and(|flow| flow.is_break()) {
                     return Ok(ControlFlow::Break(()));
                 }
             }
@@ -108,8 +108,8 @@ impl Snapshot {
             let key = keys.key(word);
             let letters = key.chars().count();
             // Two edits make almost any short word into any other.
-            for (edits, _, id) in keys.index.view()?.near(&key, if letters <= 4 { 1 } else { 2 }) {
-                found.extend(keys.word(id)?.filter(|_| usize::from(edits) < letters).map(|word| (edits, word)));
+            for (edits, key, id) in keys.index.view()?.near(&key, if letters <= 4 { 1 } else { 2 }) {
+                found.extend(keys.word(&key, id)?.filter(|_| usize::from(edits) < letters).map(|word| (edits, word)));
             }
         }
         found.sort_by_key(|(edits, word)| (*edits, Reverse(word.uses)));

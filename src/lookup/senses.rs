@@ -88,10 +88,15 @@ impl Snapshot {
         let (tables, mut senses) = (&*self.tables, Vec::new());
         lang.map_or(Ok(()), |lang| tables.require(lang))?;
         if lang.is_none_or(|lang| *lang == ENGLISH) {
-            let found = tables.base()?.lookup(&Profile::english().key(word))?;
-            senses.reserve(found.len());
-            for found in found {
-                senses.push(Sense::english(Synset::new(tables, found.sense.synset)?, found));
+            let base = tables.base()?;
+            let found = base.lookup(&Profile::english().key(word))?;
+            senses.reserve_exact(found.len());
+            for &found in &found {
+                let synset = Synset { tables, base, id: found.sense.synset, summary: base.summary_of(&found.sense)? };
+                senses.push(Sense::english(synset, found));
+            }
+            if lang.is_some() {
+                return Ok(senses);
             }
         }
         let english = senses.len();

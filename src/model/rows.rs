@@ -27,6 +27,20 @@ impl<T> Rows<T> {
         self.starts.push(self.items.len());
     }
 
+    pub fn append(&mut self, other: &Self)
+    where
+        T: Copy,
+    {
+        self.starts.extend(other.starts[1..].iter().map(|start| start + self.items.len()));
+        self.items.extend_from_slice(&other.items);
+    }
+
+    /// Makes room for more rows, with this many items among them.
+    pub fn reserve(&mut self, rows: usize, items: usize) {
+        self.starts.reserve(rows);
+        self.items.reserve(items);
+    }
+
     /// The number of rows.
     pub fn len(&self) -> usize {
         self.starts.len() - 1

@@ -170,7 +170,7 @@ impl Background<'_> {
             let senses = base.lookup(key)?.into_iter().map(|found| found.sense).collect_vec();
             options.candidates = self.english_candidates(key, &senses)?;
             for sense in senses {
-                let lemma = sense.spelling(&base.summary(sense.synset)?);
+                let lemma = sense.spelling(&base.summary_of(&sense)?);
                 let reading = Reading { key: self.profile.key(lemma), class: Class::Content(sense.pos) };
                 let word = self.language.map(|language| language.vocabulary.word_of(&reading)).transpose()?.flatten();
                 options.words.push((lemma.into(), sense.pos, word));

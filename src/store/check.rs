@@ -103,7 +103,7 @@ fn matches(snapshot: Fingerprint, info: &PartInfo) -> Result<()> {
 /// Visits a part's blocks as sled has them, and fails unless it has them all.
 fn read_record(folder: &Folder, info: &PartInfo, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
     let scratch = tempfile::tempdir().map_err(|cause| Error::io(std::env::temp_dir(), cause))?;
-    let mut record = Record::open_copy(&folder.record(info.file), &info.record, scratch.path())?;
+    let record = Record::open_copy(&folder.record(info.file), &info.record, scratch.path())?;
     let mut blocks = 0;
     record.read(|block| {
         blocks += 1;

@@ -50,6 +50,11 @@ impl Index {
 }
 
 impl IndexView<'_> {
+    /// The key with a number.
+    pub fn key(&self, id: u32) -> Option<Text> {
+        self.0.as_fst().get_key(id.into()).map(|key| Text::from_utf8_lossy(&key))
+    }
+
     /// The keys that start with `prefix`, in order, with their numbers.
     pub fn starting_with<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = (Text, u32)> + 'a {
         self.matching(fst::automaton::Str::new(prefix).starts_with())

@@ -110,6 +110,21 @@ impl Table {
         codec::decode(self.bytes(id)?)
     }
 
+    /// Like [`get`](Self::get), given the record's [`offset`](super::PartWriter::offset), which
+    /// saves the cache miss of looking that up.
+    #[inline]
+    pub fn get_at<'a, T: Deserialize<'a>>(&'a self, id: u32, offset: u32) -> Result<T> {
+        codec::decode(self.block_of(id)?.get(offset as usize..).unwrap_or_default())
+    }
+
+    /// Starts to load the first lines of a record into the cache.
+    #[inline]
+    pub fn prefetch_at(&self, id: u32, offset: u32) {
+        if let Ok(block) = self.block_of(id) {
+            (0..3).for_each(|line| prefetch_index::prefetch_index(block, offset as usize + 64 * line));
+        }
+    }
+
     pub fn iter<'a, T: Deserialize<'a>>(&'a self) -> impl Iterator<Item = Result<T>> {
         (0..self.records).map(|id| self.get(id))
     }
@@ -139,12 +154,9 @@ impl Table {
 
     #[inline]
     pub fn bytes(&self, id: u32) -> Result<&[u8]> {
-        if id >= self.records {
-            return Err(self.part.damage("refers to a record that it lacks"));
-        }
+        let block = self.block_of(id)?;
         let first = id >> self.shift << self.shift;
         let count = (self.records - first).min(1 << self.shift) as usize;
-        let block = self.part.block(self.first_block + (id >> self.shift))?;
         let record = || {
             let (records, ends) = block.split_at(block.len().checked_sub(4 * count)?);
             let end = |index: usize| u32::from_le_bytes(ends.as_chunks().0[index]) as usize;
@@ -152,5 +164,13 @@ impl Table {
             records.get(index.checked_sub(1).map_or(0, end)..end(index))
         };
         record().ok_or_else(|| self.part.damage("has a malformed block"))
+    }
+
+    #[inline]
+    fn block_of(&self, id: u32) -> Result<&[u8]> {
+        if id >= self.records {
+            return Err(self.part.damage("refers to a record that it lacks"));
+        }
+        self.part.block(self.first_block + (id >> self.shift))
     }
 }

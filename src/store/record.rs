@@ -67,41 +67,35 @@ impl Record {
         Self::open(scratch.to_owned())
     }
 
-    pub fn append(&mut self, block: &[u8]) -> Result<()> {
+    /// Adds a block. Those that complete a run are read back from sled, and passed to `publish`.
+    pub fn append(&mut self, block: &[u8], publish: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
         self.run.extend((block.len() as u32).to_le_bytes());
         self.run.extend(block);
-        if self.run.len() >= RUN_BYTES { self.end_run() } else { Ok(()) }
+        if self.run.len() >= RUN_BYTES { self.end_run(publish) } else { Ok(()) }
     }
 
-    /// Visits every block in order.
-    pub fn read(&mut self, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
-        self.end_run()?;
+    /// Inserts the blocks that are left, and publishes them as [`append`](Self::append) does.
+    pub fn end_run(&mut self, publish: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        if self.run.is_empty() {
+            return Ok(());
+        }
+        let (key, value) = (self.runs.to_be_bytes(), codec::compress(&self.run, RUN_LEVEL)?);
+        let tree = self.db.open_tree((self.runs / RUNS_PER_TREE).to_be_bytes());
+        let stored = tree.and_then(|tree| tree.insert(key, value).and_then(|_| tree.get(key)));
+        self.run.clear();
+        self.runs += 1;
+        visit_run(&stored.map_err(|cause| failure(&self.path, cause))?.unwrap_or_default(), publish)
+    }
+
+    /// Visits every block of a record that was closed, in order.
+    pub fn read(&self, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
         let mut trees: Vec<_> =
             self.db.tree_names().into_iter().filter(|name| name.len() == size_of::<u32>()).collect();
         trees.sort();
         for name in trees {
             for run in self.db.open_tree(name).map_err(|cause| failure(&self.path, cause))?.iter().values() {
-                let run = codec::decompress(&run.map_err(|cause| failure(&self.path, cause))?)?;
-                let mut rest = &run[..];
-                while let Some((len, after)) = rest.split_first_chunk() {
-                    let split = after.split_at_checked(u32::from_le_bytes(*len) as usize);
-                    let (block, after) = split.ok_or_else(|| Error::damaged("a block in sled is cut short"))?;
-                    visit(block)?;
-                    rest = after;
-                }
+                visit_run(&run.map_err(|cause| failure(&self.path, cause))?, &mut visit)?;
             }
-        }
-        Ok(())
-    }
-
-    fn end_run(&mut self) -> Result<()> {
-        if !self.run.is_empty() {
-            let value = codec::compress(&self.run, RUN_LEVEL)?;
-            let tree = self.db.open_tree((self.runs / RUNS_PER_TREE).to_be_bytes());
-            tree.and_then(|tree| tree.insert(self.runs.to_be_bytes(), value))
-                .map_err(|cause| failure(&self.path, cause))?;
-            self.run.clear();
-            self.runs += 1;
         }
         Ok(())
     }
@@ -142,6 +136,18 @@ impl Drop for Threads {
             std::thread::sleep(began.elapsed().min(Duration::from_millis(20)));
         }
     }
+}
+
+fn visit_run(compressed: &[u8], mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+    let run = codec::decompress(compressed)?;
+    let mut rest = &run[..];
+    while let Some((len, after)) = rest.split_first_chunk() {
+        let split = after.split_at_checked(u32::from_le_bytes(*len) as usize);
+        let (block, after) = split.ok_or_else(|| Error::damaged("a block in sled is cut short"))?;
+        visit(block)?;
+        rest = after;
+    }
+    Ok(())
 }
 
 fn check_file(record: &Path, name: &str, fingerprint: &Fingerprint) -> Result<()> {

@@ -199,18 +199,23 @@ impl PartWriter<'_> {
         Ok(())
     }
 
+    /// Where the next record will start in its block, for [`Table::get_at`](super::Table::get_at).
+    pub fn offset(&self) -> u32 {
+        self.block.records.len() as u32
+    }
+
     pub fn push(&mut self, record: &impl Serialize) -> Result<()> {
         codec::encode_into(record, &mut self.block.records)?;
         self.end_record()
     }
 
-    /// Publishes the snapshot from sled, makes both durable, and adds the part to the transaction.
+    /// Makes both copies durable, and adds the part to the transaction.
     pub fn finish(mut self) -> Result<Part> {
         self.end_block()?;
         let Self { writer, name, file, mut snapshot, record, tables, .. } = self;
         let record = match record {
             Some(mut record) => {
-                record.read(|block| snapshot.append(block))?;
+                record.end_run(|block| snapshot.append(block))?;
                 record.close(&writer.folder.record(file))?
             }
             None => Vec::new(),
@@ -229,7 +234,7 @@ impl PartWriter<'_> {
     pub(super) fn append(&mut self, block: &[u8]) -> Result<()> {
         self.writer.monitor.check()?;
         match &mut self.record {
-            Some(record) => record.append(block),
+            Some(record) => record.append(block, |block| self.snapshot.append(block)),
             None => self.snapshot.append(block),
         }
     }

@@ -12,4 +12,4 @@ pub(crate) use lemmatiser::{Clue, Lexis, Reading, Readings, ending_rule, lemmati
 pub(crate) use phrases::{Phrase, Term, find_phrases};
 pub(crate) use profile::Profile;
 pub(crate) use spelling::tidy;
-pub(crate) use tokens::{LONGEST_SENTENCE, is_word, tokens};
+pub(crate) use tokens::{LONGEST_SENTENCE, is_word, runs, tokens};

@@ -8,6 +8,23 @@ pub(crate) fn tokens(sentence: &str) -> impl Iterator<Item = (usize, &str)> {
     sentence.split_word_bound_indices().filter(|(_, token)| !token.starts_with(char::is_whitespace))
 }
 
+/// Visits the runs of a sentence with their byte offsets. A run ends at a space or before a closing
+/// mark, where a token always ends too, so the [`tokens`] of its runs are those of the sentence.
+#[inline]
+pub(crate) fn runs<'a>(sentence: &'a str, mut visit: impl FnMut(usize, &'a str)) {
+    let mut start = 0;
+    for end in memchr::memchr_iter(b' ', sentence.as_bytes()).chain([sentence.len()]) {
+        let run = &sentence[start..end];
+        match run.strip_suffix(['.', ',', '،']) {
+            Some(word) => [(start, word), (start + word.len(), &run[word.len()..])]
+                .into_iter()
+                .for_each(|(at, run)| visit(at, run)),
+            None => visit(start, run),
+        }
+        start = end + 1;
+    }
+}
+
 /// Whether a token is a word, as opposed to a number or punctuation.
 pub(crate) fn is_word(token: &str) -> bool {
     token.chars().any(char::is_alphabetic)

@@ -26,8 +26,10 @@ fn follow_base(base: &Base, monitor: &Monitor) -> Result<()> {
         let targets = synset.relations.iter().map(|&(_, target)| target).chain(of_senses);
         targets.chain(base.node(id)?.parents).try_for_each(|id| base.key(id).map(drop))?;
     }
-    (0..base.lemma_count())
-        .try_for_each(|lemma| base.entry(lemma)?.iter().try_for_each(|sense| base.key(sense.synset).map(drop)))
+    for (key, _) in base.lemmas.view()?.starting_with("") {
+        base.senses(&key)?.iter().try_for_each(|sense| base.summary_of(sense).map(drop))?;
+    }
+    Ok(())
 }
 
 fn follow_language(tables: &Tables, language: &Language, monitor: &Monitor) -> Result<()> {

@@ -89,7 +89,7 @@ pub(super) fn build(
     let needed = size_of_val(text.sentences.items()) + occurrences * size_of::<Occurrence>();
     let postings: Postings = match needed as u64 > tables.catalog.memory.unwrap_or(DEFAULT_MEMORY) {
         true => Box::new(Scratch::zeroed(occurrences, spill_to)?),
-        false => Box::new(vec![Occurrence::default(); occurrences]),
+        false => Box::new(bytemuck::zeroed_vec::<Occurrence>(occurrences)),
     };
     Ok((vocabulary, curated, Corpus::with_postings(occurring, text.sentences, &text.phrases, postings)))
 }

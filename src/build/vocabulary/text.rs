@@ -9,10 +9,14 @@ use crate::graph::Occurrence;
 use crate::model::{Class, Pos, Rows, Tag, Text, WordId};
 use crate::monitor::Monitor;
 use crate::tables::segment::{Segment, TokenType};
-use crate::text::{Clue, Lexis, Reading, Term, find_phrases, is_word, lemmatise, tidy, uninflected};
+use crate::text::{Clue, LONGEST_SENTENCE, Lexis, Reading, Term, find_phrases, is_word, lemmatise, tidy, uninflected};
 
 /// Sentences that one thread takes at a time.
 const CHUNK: u32 = 2048;
+/// Chunks that are read before any is added to the whole, since until then they are in memory twice.
+const WAVE: usize = 64;
+
+const NO_WORD: WordId = WordId::MAX;
 
 /// The corpora in the draft's numbering.
 #[derive(Default)]
@@ -151,6 +155,9 @@ fn read_sentences(
         Brief { word, class: draft.words[word as usize].class, is_word: is_word(&token.key), starts_phrase, hashes }
     };
     let briefs: Vec<Brief> = types.par_iter().map(brief).collect();
+    // Small enough to stay in the cache, unlike the briefs.
+    let content_words: Vec<WordId> =
+        briefs.iter().map(|token| if token.class == Class::Function { NO_WORD } else { token.word }).collect();
     let (first, total) = (text.sentences.len() as u32, segment.sentence_count());
     let entry = |key: &str, verbal| {
         draft
@@ -163,15 +170,16 @@ fn read_sentences(
         let (mut read, mut tokens) = (Lemmatised::default(), Vec::new());
         for sentence in chunk * CHUNK..total.min((chunk + 1) * CHUNK) {
             let ids = segment.tokens(sentence)?;
-            tokens.clear();
-            for &id in &ids {
-                tokens.push(*briefs.get(id as usize).ok_or_else(|| Error::damaged("a sentence has an unknown token"))?);
+            if ids.iter().any(|&id| id as usize >= briefs.len()) {
+                return Err(Error::damaged("a sentence has an unknown token"));
             }
-            let is_content = |token: &&Brief| token.class != Class::Function;
-            read.sentences.push(tokens.iter().filter(is_content).map(|token| token.word));
+            read.sentences.push(ids.iter().map(|&id| content_words[id as usize]).filter(|&word| word != NO_WORD));
             if first_words.is_empty() {
                 continue;
             }
+            tokens.clear();
+            tokens.extend(ids.iter().map(|&id| briefs[id as usize]));
+            let is_content = |token: &&Brief| token.class != Class::Function;
             let term = |i: usize| Term {
                 form: &types[ids[i] as usize].key,
                 lemma: lemma(tokens[i].word),
@@ -185,9 +193,16 @@ fn read_sentences(
         }
         Ok(read)
     };
-    for chunk in (0..total.div_ceil(CHUNK)).into_par_iter().map(read_chunk).collect::<Result<Vec<_>>>()? {
-        chunk.sentences.iter().for_each(|words| text.sentences.push(words.iter().copied()));
-        text.phrases.extend(chunk.phrases);
+    let content = types.iter().zip(&content_words).filter(|&(_, &word)| word != NO_WORD);
+    // Damaged counts must not ask for more than the sentences could hold.
+    let most = total as usize * LONGEST_SENTENCE;
+    let expected = content.fold(0usize, |sum, (token, _)| sum.saturating_add(token.given.count as usize));
+    text.sentences.reserve(total as usize, expected.min(most));
+    for wave in Vec::from_iter(0..total.div_ceil(CHUNK)).chunks(WAVE) {
+        for chunk in wave.par_iter().copied().map(read_chunk).collect::<Result<Vec<_>>>()? {
+            text.sentences.append(&chunk.sentences);
+            text.phrases.extend(chunk.phrases);
+        }
     }
     Ok(())
 }

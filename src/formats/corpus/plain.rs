@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use itertools::Itertools;
-use regex::Regex;
 
 use super::Output;
 use crate::error::Result;
@@ -114,14 +114,20 @@ impl Paragraph {
 ///
 /// Unicode's own rules are not used: they cut after every initial and title, and are many times slower.
 fn sentences(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    static ENDING: LazyLock<Regex> = LazyLock::new(|| {
-        let class = |marks: &[char]| regex::escape(&String::from_iter(marks));
-        Regex::new(&format!("[{}]+[{}]*", class(&ENDINGS), class(&CLOSERS))).expect("the marks are escaped")
+    static ENDING: LazyLock<AhoCorasick> = LazyLock::new(|| {
+        let mut builder = AhoCorasick::builder();
+        builder.match_kind(MatchKind::LeftmostFirst).kind(Some(AhoCorasickKind::DFA));
+        builder.build(ENDINGS.map(String::from)).expect("the marks are few")
     });
-    let marks =
-        ENDING.find_iter(text).filter(|mark| is_boundary(&text[..mark.start()], mark.as_str(), &text[mark.end()..]));
-    let mut start = 0;
-    marks.map(|mark| mark.end()).chain([text.len()]).filter_map(move |end| {
+    let (mut start, mut searched) = (0, 0);
+    // A run of endings, with the brackets and quotes that close after it.
+    let marks = std::iter::from_fn(move || {
+        let at = searched + ENDING.find(&text[searched..])?.start();
+        searched = text.len() - text[at..].trim_start_matches(ENDINGS).trim_start_matches(CLOSERS).len();
+        Some(at..searched)
+    });
+    let marks = marks.filter(|mark| is_boundary(&text[..mark.start], &text[mark.clone()], &text[mark.end..]));
+    marks.map(|mark| mark.end).chain([text.len()]).filter_map(move |end| {
         let sentence = text[std::mem::replace(&mut start, end)..end].trim_start();
         (!sentence.is_empty()).then(|| (end - sentence.len(), sentence.trim_end()))
     })

@@ -1,13 +1,14 @@
 //! The base wordnet's part. What a lookup needs of a synset is kept apart from the rest, so that
 //! the commonest read decodes two short strings and allocates nothing.
 
+mod entries;
 mod morphology;
-mod slots;
 mod taxonomy;
 mod write;
 
 use std::sync::OnceLock;
 
+use entries::Entries;
 pub(crate) use morphology::Match;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -29,6 +30,7 @@ pub(crate) struct About {
     pub version: Text,
     pub frames: Vec<String>,
     pub lexfiles: Vec<Text>,
+    pub lemmas: u32,
     pub senses: u64,
     /// The longest chain of hypernyms, for each part of speech.
     pub depths: [u32; 4],
@@ -70,6 +72,8 @@ pub(crate) struct Details<'a> {
 pub(crate) struct EnglishSense {
     pub pos: Pos,
     pub synset: SynsetId,
+    /// Where the synset's summary lies in its block.
+    offset: u32,
     /// Indexes the synset's members.
     pub member: u16,
     /// Where the member's spelling lies in [`Summary::lemmas`].
@@ -89,15 +93,6 @@ impl EnglishSense {
 /// A lemma's senses, by part of speech and then by sense number.
 pub(crate) type Entry = SmallVec<[EnglishSense; 3]>;
 
-/// An entry as it is stored. It is written from a string, whose bytes need no check when read.
-#[derive(Deserialize)]
-struct Keyed<'a> {
-    key: &'a [u8],
-    /// Whether the key may also be an inflection of another, which for most lemmas it is not.
-    inflects: bool,
-    senses: Entry,
-}
-
 pub(crate) struct Base {
     about: Table,
     summaries: Table,
@@ -108,8 +103,7 @@ pub(crate) struct Base {
     by_ili: Table,
     by_id: Table,
     pub lemmas: Index,
-    slots: Table,
-    entries: Table,
+    entries: Entries,
     irregular_forms: Index,
     irregular_lemmas: Table,
     gloss_terms: Index,
@@ -129,8 +123,7 @@ impl Base {
             by_ili: part.table("by ili")?,
             by_id: part.table("by id")?,
             lemmas: Index::open(part, "lemmas")?,
-            slots: part.table("slots")?,
-            entries: part.table("entries")?,
+            entries: Entries::open(part)?,
             irregular_forms: Index::open(part, "irregular forms")?,
             irregular_lemmas: part.table("irregular lemmas")?,
             gloss_terms: Index::open(part, "gloss terms")?,
@@ -148,13 +141,15 @@ impl Base {
         self.summaries.len()
     }
 
-    pub fn lemma_count(&self) -> u32 {
-        self.entries.len()
-    }
-
     #[inline]
     pub fn summary(&self, id: SynsetId) -> Result<Summary<'_>> {
         self.summaries.get(id)
+    }
+
+    /// The summary of a sense's synset, sooner than by its number.
+    #[inline]
+    pub fn summary_of(&self, sense: &EnglishSense) -> Result<Summary<'_>> {
+        self.summaries.get_at(sense.synset, sense.offset)
     }
 
     /// Decodes no more of the summary than its key.
@@ -187,22 +182,15 @@ impl Base {
         self.taxonomy.load()
     }
 
-    #[inline]
+    /// Far slower than going by key.
     pub fn entry(&self, lemma: LemmaId) -> Result<Entry> {
-        self.entries.get::<Keyed<'_>>(lemma).map(|entry| entry.senses)
+        self.senses(&self.lemmas.view()?.key(lemma).ok_or_else(|| Error::damaged("the base wordnet lacks a lemma"))?)
     }
 
     /// The senses of exactly this search key.
     #[inline]
     pub fn senses(&self, key: &str) -> Result<Entry> {
-        Ok(self.keyed(key)?.map(|entry| entry.senses).unwrap_or_default())
-    }
-
-    #[inline]
-    fn keyed(&self, key: &str) -> Result<Option<Keyed<'_>>> {
-        let confirm =
-            |lemma| self.entries.get::<Keyed<'_>>(lemma).map(|entry| (entry.key == key.as_bytes()).then_some(entry));
-        slots::find(&self.slots, self.entries.len(), key, confirm)
+        Ok(self.entries.find(key)?.map(|entry| entry.senses).unwrap_or_default())
     }
 
     pub fn by_key(&self, key: SynsetKey) -> Result<Option<SynsetId>> {

@@ -29,7 +29,9 @@ impl Base {
     /// The senses of a search key, by part of speech; within each, the key's own come first.
     pub fn lookup(&self, key: &str) -> Result<Matches> {
         let mut found = Matches::new();
-        let (exact, inflects) = self.keyed(key)?.map_or((Entry::new(), true), |entry| (entry.senses, entry.inflects));
+        let (exact, inflects) =
+            self.entries.find(key)?.map_or((Entry::new(), true), |entry| (entry.senses, entry.inflects));
+        exact.iter().for_each(|sense| self.summaries.prefetch_at(sense.synset, sense.offset));
         exact.chunk_by(|a, b| a.pos == b.pos).for_each(|senses| found.extend(shares(senses, false)));
         if !inflects {
             return Ok(found);

@@ -7,9 +7,10 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{About, Details, EnglishSense, Entry, PART, SEPARATOR, Summary, slots, taxonomy};
+use super::entries::Keyed;
+use super::{About, Details, EnglishSense, Entry, PART, SEPARATOR, Summary, entries, taxonomy};
 use crate::error::{Error, Result};
-use crate::model::{Pos, SynsetId, Text};
+use crate::model::{LemmaId, Pos, SynsetId, Text};
 use crate::store::{Copies, Index, PartWriter, Writer};
 use crate::tables::gaps;
 use crate::text::{Profile, english};
@@ -36,7 +37,7 @@ pub(crate) fn write(writer: &Writer, wordnet: &Wordnet) -> Result<()> {
     part.finish().map(drop)
 }
 
-fn write_records<'w>(part: &mut PartWriter<'_>, wordnet: &'w Wordnet) -> Result<()> {
+fn write_records(part: &mut PartWriter<'_>, wordnet: &Wordnet) -> Result<()> {
     let synsets = &wordnet.contents.synsets;
     let (nodes, cycles) = taxonomy::build(synsets)?;
     let lexfiles: Vec<Text> = synsets.iter().map(|synset| &synset.lexfile).dedup().sorted().dedup().cloned().collect();
@@ -45,6 +46,7 @@ fn write_records<'w>(part: &mut PartWriter<'_>, wordnet: &'w Wordnet) -> Result<
         id: wordnet.contents.id.clone(),
         version: wordnet.contents.version.clone(),
         frames: wordnet.contents.frames.clone(),
+        lemmas: wordnet.keys.len() as u32,
         senses: wordnet.senses.items().len() as u64,
         depths: Pos::ALL.map(|pos| of(pos).map(|(_, node)| node.max_depth).max().unwrap_or(0)),
         frequencies: Pos::ALL.map(|pos| of(pos).map(|(synset, _)| taxonomy::own_frequency(synset)).sum()),
@@ -54,7 +56,9 @@ fn write_records<'w>(part: &mut PartWriter<'_>, wordnet: &'w Wordnet) -> Result<
     part.table("about", 1, [&about])?;
 
     part.start("summaries", 64)?;
+    let mut offsets = Vec::with_capacity(synsets.len());
     for synset in synsets {
+        offsets.push(part.offset());
         let lemmas = synset.members.iter().map(listed).join_compact(SEPARATOR);
         part.push(&Summary { key: synset.key, lemmas: &lemmas, gloss: &synset.definition })?;
     }
@@ -79,10 +83,11 @@ fn write_records<'w>(part: &mut PartWriter<'_>, wordnet: &'w Wordnet) -> Result<
         let [form, lemma] = [&exception.form, &exception.lemma].map(|word| Profile::english().key(word));
         irregular.entry(form).or_default().push((lemma, exception.pos));
     }
-    let entry = |(key, senses): (&'w Text, &[Sense])| {
+    let entry = |lemma: LemmaId| {
+        let (key, senses) = (wordnet.keys[lemma as usize].as_str(), &wordnet.senses[lemma]);
         let inflects =
             irregular.contains_key(key) || english::detach(key).any(|(lemma, _)| wordnet.lemma(&lemma).is_some());
-        let mut entry: Entry = senses.iter().map(|&sense| english_sense(wordnet, sense)).collect();
+        let mut entry: Entry = senses.iter().map(|&sense| english_sense(wordnet, sense, &offsets)).collect();
         // Two spellings of one key may each number their senses from 1.
         for same in entry.chunk_by_mut(|a, b| a.pos == b.pos) {
             same.iter_mut().fold(0u16, |last, sense| {
@@ -90,10 +95,9 @@ fn write_records<'w>(part: &mut PartWriter<'_>, wordnet: &'w Wordnet) -> Result<
                 sense.number
             });
         }
-        (key, inflects, entry)
+        Keyed { key, inflects, senses: entry }
     };
-    part.table("entries", 256, wordnet.keys.iter().zip(wordnet.senses.iter()).map(entry))?;
-    slots::write(part, "slots", &wordnet.keys)?;
+    entries::write(part, &wordnet.keys, entry)?;
     Index::write(part, "irregular forms", irregular.keys())?;
     part.table("irregular lemmas", 256, irregular.values())
 }
@@ -117,7 +121,7 @@ fn details<'a>(synset: &'a Synset, lexfiles: &[Text]) -> Details<'a> {
     }
 }
 
-fn english_sense(wordnet: &Wordnet, sense: Sense) -> EnglishSense {
+fn english_sense(wordnet: &Wordnet, sense: Sense, offsets: &[u32]) -> EnglishSense {
     let (synset, member) = (wordnet.synset(sense.synset), wordnet.member(sense));
     let start: usize =
         synset.members[..sense.member.into()].iter().map(|before| listed(before).len() + SEPARATOR.len()).sum();
@@ -125,6 +129,7 @@ fn english_sense(wordnet: &Wordnet, sense: Sense) -> EnglishSense {
     EnglishSense {
         pos: synset.key.pos,
         synset: sense.synset,
+        offset: offsets[sense.synset as usize],
         member: sense.member,
         spelling,
         number: member.rank,

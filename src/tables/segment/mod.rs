@@ -1,6 +1,7 @@
 //! An ingested corpus: its sentences, each with its tokens as numbers of distinct token types.
 //! How the types are lemmatised is decided at each build, and stored with the vocabulary.
 
+mod types;
 mod write;
 
 use std::ops::Range;
@@ -25,9 +26,9 @@ pub(crate) struct TokenType<'a> {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct SentenceRecord<'a> {
+pub(crate) struct SentenceRecord<'a, T = Vec<TypeId>> {
     /// First, so that a build can decode these alone.
-    pub tokens: Vec<TypeId>,
+    pub tokens: T,
     pub line: u64,
     pub text: &'a str,
 }

@@ -24,7 +24,7 @@ fn stats<'a>(call: &Call<'a, '_>, out: &mut Out<'_, 'a>) -> Flow {
         let edition = Value::from(format!("{}:{}", about.id, about.version));
         let counts = [
             ("synsets", u64::from(base.len()), edition),
-            ("lemmas", base.lemma_count().into(), Value::Null),
+            ("lemmas", about.lemmas.into(), Value::Null),
             ("senses", about.senses, Value::Null),
         ];
         counts
