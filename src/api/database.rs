@@ -67,7 +67,7 @@ impl Database {
 
     /// Opens the bytes of a `.vazhe` slice, such as those of `include_bytes!`, read-only and without copying them.
     pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self> {
-        let tables = Arc::new(Tables::open(Generation::from_bundle(Arc::new(bytes))?)?);
+        let tables = Arc::new(Tables::open(Generation::from_bundle(bytes::Bytes::from_owner(bytes))?)?);
         Ok(Self { path: None, allowed: Access::Read, current: RwLock::new(Some(Snapshot { tables, path: None })) })
     }
 

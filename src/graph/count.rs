@@ -4,6 +4,7 @@
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
+use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 
 use super::{Corpus, Edge, Occurrence, WINDOW};
@@ -11,6 +12,8 @@ use crate::model::WordId;
 
 /// Occurrences whose rows are counted together. A row has at most a few dozen edges for each.
 const BATCH: usize = 1 << 18;
+/// Neighbours that are noted before they are counted, by when their cells are in the cache.
+const PENDING: usize = 256;
 
 /// Counts the rows of `words` over some of the sentences, and yields what `keep` makes of each word
 /// and its row, in order, a batch at a time.
@@ -46,8 +49,15 @@ pub(crate) fn count_rows<'a, T: Send>(
 struct Cell {
     sentences: u32,
     windows: u32,
-    /// One more than the last sentence counted, so that a repeated word counts once.
+    /// The mark of the last sentence counted, so that a repeated word counts once.
     seen_in: u32,
+}
+
+struct Neighbor {
+    word: WordId,
+    /// One more than its sentence.
+    mark: u32,
+    is_near: bool,
 }
 
 /// A dense row that is reused from word to word.
@@ -57,6 +67,7 @@ struct Counter {
     /// A bit for each cell in use, then one for each 64 of those, and so again. They give the
     /// neighbours in order without a sort.
     touched: [Vec<u64>; 3],
+    pending: Vec<Neighbor>,
     edges: Vec<Edge>,
 }
 
@@ -72,23 +83,32 @@ impl Drop for Lent<'_> {
 impl Counter {
     fn new(words: usize) -> Self {
         let touched = [6, 12, 18].map(|shift| vec![0; (words >> shift) + 1]);
-        Self { cells: vec![Cell::default(); words], touched, edges: Vec::new() }
+        Self { cells: vec![Cell::default(); words], touched, ..Self::default() }
     }
 
-    /// Counts the other tokens of an occurrence's sentence. It is all one loop without a branch,
-    /// since none could be predicted.
+    /// Notes the other tokens of an occurrence's sentence, and starts to load their cells.
     #[inline]
     fn add(&mut self, occurrence: Occurrence, tokens: &[WordId]) {
-        let (mark, start, length) = (occurrence.sentence + 1, occurrence.position.into(), occurrence.length.into());
+        let (start, length): (usize, usize) = (occurrence.position.into(), occurrence.length.into());
+        let (mark, cells) = (occurrence.sentence + 1, &self.cells[..]);
+        self.pending.extend((0..tokens.len() - length).map(|other| {
+            let word = tokens[if other < start { other } else { other + length }];
+            prefetch_index(cells, word as usize);
+            Neighbor { word, mark, is_near: (other + WINDOW).wrapping_sub(start) < 2 * WINDOW }
+        }));
+        if self.pending.len() >= PENDING {
+            self.count_pending();
+        }
+    }
+
+    /// One long loop without a branch, since none could be predicted.
+    fn count_pending(&mut self) {
         let (cells, [fine, middle, coarse]) = (&mut self.cells[..], self.touched.each_mut().map(Vec::as_mut_slice));
-        for (at, word) in tokens.iter().map(|&word| word as usize).enumerate() {
-            let is_other = at.wrapping_sub(start) >= length;
-            let is_near = (at + WINDOW).wrapping_sub(start) < length + 2 * WINDOW;
-            let cell = &mut cells[word];
-            cell.sentences += u32::from(is_other & (cell.seen_in != mark));
-            cell.windows += u32::from(is_other & is_near);
-            cell.seen_in = cell.seen_in.max(mark * u32::from(is_other));
-            fine[word >> 6] |= u64::from(is_other) << (word % 64);
+        for Neighbor { word, mark, is_near } in self.pending.drain(..) {
+            let (word, cell) = (word as usize, &mut cells[word as usize]);
+            cell.sentences += u32::from(std::mem::replace(&mut cell.seen_in, mark) != mark);
+            cell.windows += u32::from(is_near);
+            fine[word >> 6] |= 1 << (word % 64);
             middle[word >> 12] |= 1 << ((word >> 6) % 64);
             coarse[word >> 18] |= 1 << ((word >> 12) % 64);
         }
@@ -96,6 +116,7 @@ impl Counter {
 
     /// What has been added, as the row of `word`. The counter is blank afterwards.
     fn take_row(&mut self, word: WordId) -> &[Edge] {
+        self.count_pending();
         self.cells[word as usize].sentences = 0;
         self.edges.clear();
         let [fine, middle, coarse] = &mut self.touched;

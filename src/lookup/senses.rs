@@ -90,7 +90,7 @@ impl Snapshot {
         if lang.is_none_or(|lang| *lang == ENGLISH) {
             let base = tables.base()?;
             let found = base.lookup(&Profile::english().key(word))?;
-            senses.reserve_exact(found.len());
+            senses = Vec::with_capacity(found.len());
             for &found in &found {
                 let synset = Synset { tables, base, id: found.sense.synset, summary: base.summary_of(&found.sense)? };
                 senses.push(Sense::english(synset, found));

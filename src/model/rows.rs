@@ -2,7 +2,7 @@
 
 use std::ops::{Index, Range};
 
-use prefetch_index::prefetch_index;
+use prefetch_index::prefetch_index_nta;
 
 /// Rows of varying length laid end to end, like a compressed sparse matrix.
 #[derive(Clone, Debug, PartialEq)]
@@ -58,14 +58,14 @@ impl<T> Rows<T> {
     /// Starts to load where a row lies into the cache.
     #[inline]
     pub fn prefetch_range(&self, row: u32) {
-        prefetch_index(&self.starts, row as usize);
+        prefetch_index_nta(&self.starts, row as usize);
     }
 
-    /// Starts to load a short row into the cache.
+    /// Starts to load a short row into the cache, to be read once.
     #[inline]
     pub fn prefetch_items(&self, row: u32) {
         let Range { start, end } = self.range(row);
-        [start, start.midpoint(end), end].into_iter().for_each(|at| prefetch_index(&self.items, at));
+        [start, end].into_iter().for_each(|at| prefetch_index_nta(&self.items, at));
     }
 
     /// Every row's items, end to end.

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
+
+use bytes::Bytes;
 
 use super::folder::{Folder, MANIFEST, unreadable};
 use super::manifest::{MAGIC, Manifest, PartInfo};
-use super::part::{Bytes, Part};
+use super::part::Part;
 use super::snapshot;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::Text;
@@ -24,7 +25,7 @@ impl Generation {
     pub fn open(path: &Path) -> Result<Self> {
         if path.is_file() {
             let bytes = snapshot::map(path).map_err(|cause| Error::io(path, cause))?;
-            return Self::from_bundle(Arc::new(bytes)).map_err(|error| error.in_file(path.display()));
+            return Self::from_bundle(bytes).map_err(|error| error.in_file(path.display()));
         }
         let folder = Folder::new(path);
         let mut manifest = folder.committed(MANIFEST)?;
@@ -52,16 +53,15 @@ impl Generation {
     }
 
     /// Opens a bundle: a manifest followed by the snapshots that it lists.
-    pub fn from_bundle(bytes: Bytes) -> Result<Self> {
-        if !(*bytes).as_ref().starts_with(MAGIC) {
+    pub fn from_bundle(mut bytes: Bytes) -> Result<Self> {
+        if !bytes.starts_with(MAGIC) {
             return Err(Error::new(ErrorKind::NotADatabase, "this is not a vazhe database")
                 .help("name a database folder, or a .vazhe file made by EXPORT"));
         }
-        let (manifest, mut end) = Manifest::from_bytes((*bytes).as_ref())?;
+        let (manifest, len) = Manifest::from_bytes(&bytes)?;
+        bytes = bytes.slice(len..);
         Self::assemble(&manifest, |name, info| {
-            let start = end;
-            end = start.saturating_add(info.snapshot.len as usize);
-            Part::new(name, info.clone(), bytes.clone(), start..end)
+            Part::new(name, info.clone(), bytes.split_to(bytes.len().min(info.snapshot.len as usize)))
         })
     }
 
@@ -79,6 +79,5 @@ impl Generation {
 pub(super) fn map_part(folder: &Folder, name: &str, info: &PartInfo) -> Result<Part> {
     let path = folder.snapshot(info.file);
     let bytes = snapshot::map(&path).map_err(|cause| unreadable(&format!("the snapshot of {name}"), &path, cause))?;
-    let range = 0..bytes.len();
-    Part::new(name, info.clone(), Arc::new(bytes), range).map_err(|error| error.in_file(path.display()))
+    Part::new(name, info.clone(), bytes).map_err(|error| error.in_file(path.display()))
 }

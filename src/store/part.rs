@@ -2,19 +2,16 @@
 //!
 //! A block is its records' bytes followed by the end of each record, as little-endian u32.
 
-use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use bytes::Bytes;
 use serde::Deserialize;
 
 use super::manifest::{PartInfo, TableInfo};
 use super::{codec, snapshot};
 use crate::error::{Error, Result};
 use crate::model::Text;
-
-/// A mapped file, or a database embedded in an application.
-pub(super) type Bytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
 
 /// An immutable set of tables. Cloning is cheap, and a clone outlives the deletion of its file.
 #[derive(Clone)]
@@ -23,24 +20,23 @@ pub(crate) struct Part(Arc<Mapped>);
 struct Mapped {
     name: Text,
     info: PartInfo,
+    /// A mapped file, or a database embedded in an application.
     bytes: Bytes,
-    range: Range<usize>,
     blocks: u32,
     /// One bit for each block that has passed its checksum.
     checked: Box<[AtomicU64]>,
 }
 
 impl Part {
-    pub(super) fn new(name: &str, info: PartInfo, bytes: Bytes, range: Range<usize>) -> Result<Self> {
-        let len = (*bytes).as_ref().get(range.clone()).map(|bytes| bytes.len() as u64);
+    pub(super) fn new(name: &str, info: PartInfo, bytes: Bytes) -> Result<Self> {
         // Each record takes four bytes or more, so no count can ask for more memory or time than the file is worth.
         let records: u64 = info.tables.iter().map(|table| u64::from(table.records)).sum();
         let blocks = u32::try_from(info.blocks())
             .ok()
-            .filter(|_| len == Some(info.snapshot.len) && records <= info.snapshot.len / 4)
+            .filter(|_| bytes.len() as u64 == info.snapshot.len && records <= info.snapshot.len / 4)
             .ok_or_else(|| Error::damaged(format!("the snapshot of {name} has the wrong length")))?;
         let checked = (0..blocks.div_ceil(64)).map(|_| AtomicU64::new(0)).collect();
-        Ok(Self(Arc::new(Mapped { name: name.into(), info, bytes, range, blocks, checked })))
+        Ok(Self(Arc::new(Mapped { name: name.into(), info, bytes, blocks, checked })))
     }
 
     pub fn table(&self, name: &str) -> Result<Table> {
@@ -65,7 +61,7 @@ impl Part {
 
     #[inline]
     pub(super) fn bytes(&self) -> &[u8] {
-        &(*self.0.bytes).as_ref()[self.0.range.clone()]
+        &self.0.bytes
     }
 
     pub(super) fn blocks(&self) -> impl Iterator<Item = Result<&[u8]>> {
@@ -74,13 +70,19 @@ impl Part {
 
     #[inline]
     fn block(&self, number: u32) -> Result<&[u8]> {
-        let (word, bit) = (&self.0.checked[number as usize / 64], 1 << (number % 64));
-        let check = word.load(Relaxed) & bit == 0;
-        let bytes = snapshot::block(self.bytes(), self.0.info.file, self.0.blocks, number, check)
-            .ok_or_else(|| self.damage("fails its checksum"))?;
-        if check {
-            word.fetch_or(bit, Relaxed);
+        let is_checked = self.0.checked[number as usize / 64].load(Relaxed) & 1 << (number % 64) != 0;
+        match snapshot::block(self.bytes(), self.0.blocks, number) {
+            Some((bytes, _)) if is_checked => Ok(bytes),
+            _ => self.check(number),
         }
+    }
+
+    #[cold]
+    fn check(&self, number: u32) -> Result<&[u8]> {
+        let is_sound = |&(bytes, sum): &_| cfg!(fuzzing) || snapshot::checksum(self.0.info.file, number, bytes) == sum;
+        let found = snapshot::block(self.bytes(), self.0.blocks, number).filter(is_sound);
+        let (bytes, _) = found.ok_or_else(|| self.damage("fails its checksum"))?;
+        self.0.checked[number as usize / 64].fetch_or(1 << (number % 64), Relaxed);
         Ok(bytes)
     }
 
@@ -110,21 +112,6 @@ impl Table {
         codec::decode(self.bytes(id)?)
     }
 
-    /// Like [`get`](Self::get), given the record's [`offset`](super::PartWriter::offset), which
-    /// saves the cache miss of looking that up.
-    #[inline]
-    pub fn get_at<'a, T: Deserialize<'a>>(&'a self, id: u32, offset: u32) -> Result<T> {
-        codec::decode(self.block_of(id)?.get(offset as usize..).unwrap_or_default())
-    }
-
-    /// Starts to load the first lines of a record into the cache.
-    #[inline]
-    pub fn prefetch_at(&self, id: u32, offset: u32) {
-        if let Ok(block) = self.block_of(id) {
-            (0..3).for_each(|line| prefetch_index::prefetch_index(block, offset as usize + 64 * line));
-        }
-    }
-
     pub fn iter<'a, T: Deserialize<'a>>(&'a self) -> impl Iterator<Item = Result<T>> {
         (0..self.records).map(|id| self.get(id))
     }
@@ -137,10 +124,15 @@ impl Table {
 
     /// The first record for which `before` is false, in a table where those come last.
     pub fn partition_point<'a, T: Deserialize<'a>>(&'a self, before: impl Fn(T) -> bool) -> Result<u32> {
+        self.first_not(|id| self.get(id).map(&before))
+    }
+
+    /// The same by the records' numbers.
+    pub fn first_not(&self, before: impl Fn(u32) -> Result<bool>) -> Result<u32> {
         let (mut low, mut high) = (0, self.records);
         while low < high {
             let middle = low.midpoint(high);
-            if before(self.get(middle)?) { low = middle + 1 } else { high = middle }
+            if before(middle)? { low = middle + 1 } else { high = middle }
         }
         Ok(low)
     }
@@ -164,6 +156,13 @@ impl Table {
             records.get(index.checked_sub(1).map_or(0, end)..end(index))
         };
         record().ok_or_else(|| self.part.damage("has a malformed block"))
+    }
+
+    /// A record and the rest of its block, given the place that writing it returned. That saves the
+    /// cache miss of looking the place up.
+    #[inline]
+    pub fn bytes_from(&self, id: u32, place: u32) -> Result<&[u8]> {
+        Ok(self.block_of(id)?.get(place as usize..).unwrap_or_default())
     }
 
     #[inline]

@@ -7,6 +7,7 @@ use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use bytes::Bytes;
 use memmap2::Mmap;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -20,28 +21,25 @@ const ENTRY: usize = 16;
 const HUGE_PAGE: usize = 2 << 20;
 
 /// Salted with the block's place, so that a sound block in the wrong place fails too.
-fn checksum(file: u64, block: u32, bytes: &[u8]) -> u32 {
+pub(super) fn checksum(file: u64, block: u32, bytes: &[u8]) -> u32 {
     let mut hasher = crc32fast::Hasher::new_with_initial((file as u32).rotate_right(10) ^ block);
     hasher.update(bytes);
     hasher.finalize()
 }
 
-/// Finds a block among the `blocks` of a snapshot, and checks it if asked.
-#[inline]
-pub(super) fn block(snapshot: &[u8], file: u64, blocks: u32, block: u32, check: bool) -> Option<&[u8]> {
+/// Finds a block among the `blocks` of a snapshot, with the checksum that it should have.
+#[inline(always)]
+pub(super) fn block(snapshot: &[u8], blocks: u32, block: u32) -> Option<(&[u8], u32)> {
     let at = snapshot.len().checked_sub(blocks.checked_sub(block)? as usize * ENTRY)?;
-    let (offset, rest) = snapshot[at..].split_first_chunk()?;
-    let (len, rest) = rest.split_first_chunk()?;
-    let offset = usize::try_from(u64::from_le_bytes(*offset)).ok()?;
-    let bytes = snapshot.get(offset..)?.get(..u32::from_le_bytes(*len) as usize)?;
-    (!check || cfg!(fuzzing) || checksum(file, block, bytes) == u32::from_le_bytes(*rest.first_chunk()?))
-        .then_some(bytes)
+    let entry = u128::from_le_bytes(*snapshot[at..].first_chunk()?);
+    let (offset, len, checksum) = (usize::try_from(entry as u64).ok()?, (entry >> 64) as u32, (entry >> 96) as u32);
+    Some((snapshot.get(offset..)?.get(..len as usize)?, checksum))
 }
 
-pub(super) fn map(path: &Path) -> std::io::Result<Mmap> {
+pub(super) fn map(path: &Path) -> std::io::Result<Bytes> {
     // SAFETY: the files of a database are written once and afterwards only renamed or unlinked,
     // neither of which changes the mapped bytes.
-    unsafe { Mmap::map(&File::open(path)?) }
+    unsafe { Mmap::map(&File::open(path)?) }.map(Bytes::from_owner)
 }
 
 pub(super) struct SnapshotWriter {

@@ -186,10 +186,7 @@ impl PartWriter<'_> {
     /// Like [`blobs`](Self::blobs), for strings so short that several share a block.
     pub fn raw(&mut self, name: &str, per_block: u32, records: impl IntoIterator<Item = Vec<u8>>) -> Result<()> {
         self.start(name, per_block)?;
-        records.into_iter().try_for_each(|record| {
-            self.block.records.extend_from_slice(&record);
-            self.end_record()
-        })
+        records.into_iter().try_for_each(|record| self.push_bytes(&record).map(drop))
     }
 
     /// Starts a table that [`push`](Self::push) fills.
@@ -199,9 +196,12 @@ impl PartWriter<'_> {
         Ok(())
     }
 
-    /// Where the next record will start in its block, for [`Table::get_at`](super::Table::get_at).
-    pub fn offset(&self) -> u32 {
-        self.block.records.len() as u32
+    /// Adds a record that is already bytes, and returns its place for
+    /// [`Table::bytes_from`](super::Table::bytes_from).
+    pub fn push_bytes(&mut self, record: &[u8]) -> Result<u32> {
+        let offset = self.block.records.len() as u32;
+        self.block.records.extend_from_slice(record);
+        self.end_record().map(|()| offset)
     }
 
     pub fn push(&mut self, record: &impl Serialize) -> Result<()> {

@@ -1,40 +1,12 @@
 //! Lists of rising ids, and the rows of a graph, as the gaps from each id to the next.
-//!
-//! These are most of a large database's bytes, and bincode's integers take twice the room and
-//! several times as long. Here the low two bits of a number's first byte give its length, so that
-//! writing and reading it never branch.
 
-use crate::error::{Error, Result};
+use super::numbers::{malformed, put, take};
+use crate::error::Result;
 use crate::graph::Edge;
-
-const LENGTHS: [usize; 4] = [1, 2, 3, 5];
 
 /// The commonest counts of sentences and windows, which go into the low two bits of an edge's gap.
 /// Any others follow it.
 const COMMON: [(u32, u32); 3] = [(1, 0), (1, 1), (2, 2)];
-
-/// `number` is below 2³⁸.
-#[inline(always)]
-fn put(bytes: &mut Vec<u8>, number: u64) {
-    let size = usize::from(number >= 1 << 6) + usize::from(number >= 1 << 14) + usize::from(number >= 1 << 22);
-    let end = bytes.len() + LENGTHS[size];
-    bytes.extend_from_slice(&(number << 2 | size as u64).to_le_bytes());
-    bytes.truncate(end);
-}
-
-#[inline(always)]
-fn take(bytes: &mut &[u8]) -> Result<u64> {
-    let padded = || std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0));
-    let word = u64::from_le_bytes(bytes.first_chunk().copied().unwrap_or_else(padded));
-    let length = LENGTHS[word as usize & 3];
-    *bytes = bytes.get(length..).ok_or_else(cut_short)?;
-    Ok((word & ((1 << (8 * length)) - 1)) >> 2)
-}
-
-#[cold]
-fn cut_short() -> Error {
-    Error::damaged("a stored list is cut short")
-}
 
 pub(super) fn pack(rising: impl Iterator<Item = u32>) -> Vec<u8> {
     let (mut bytes, mut last) = (Vec::with_capacity(8 + 3 * rising.size_hint().1.unwrap_or(0)), 0);
@@ -45,7 +17,7 @@ pub(super) fn pack(rising: impl Iterator<Item = u32>) -> Vec<u8> {
 pub(super) fn unpack(mut bytes: &[u8]) -> Result<Vec<u32>> {
     let (mut ids, mut last) = (Vec::with_capacity(bytes.len()), 0u32);
     while !bytes.is_empty() {
-        last = last.wrapping_add(take(&mut bytes)? as u32);
+        last = last.wrapping_add(take(&mut bytes).ok_or_else(malformed)? as u32);
         ids.push(last);
     }
     Ok(ids)
@@ -53,7 +25,7 @@ pub(super) fn unpack(mut bytes: &[u8]) -> Result<Vec<u32>> {
 
 /// `edges` rise by word.
 pub(super) fn pack_edges(edges: impl ExactSizeIterator<Item = Edge>) -> Vec<u8> {
-    let (mut bytes, mut last) = (Vec::with_capacity(8 + 4 * edges.len()), 0);
+    let (mut bytes, mut last) = (Vec::with_capacity(8 + 3 * edges.len()), 0);
     for Edge { word, sentences, windows } in edges {
         let saved = |kind: usize| usize::from((sentences, windows) == COMMON[kind]) * (COMMON.len() - kind);
         let kind = COMMON.len() - saved(0) - saved(1) - saved(2);
@@ -70,14 +42,14 @@ pub(super) fn pack_edges(edges: impl ExactSizeIterator<Item = Edge>) -> Vec<u8> 
 pub(super) fn unpack_edges(mut bytes: &[u8], until: u32, mut visit: impl FnMut(Edge) -> Result<()>) -> Result<()> {
     let mut word = 0u32;
     while !bytes.is_empty() {
-        let head = take(&mut bytes)?;
+        let head = take(&mut bytes).ok_or_else(malformed)?;
         word = word.wrapping_add((head >> 2) as u32);
         if word > until {
             break;
         }
         let (sentences, windows) = match COMMON.get(head as usize & 3) {
             Some(&counts) => counts,
-            None => (take(&mut bytes)? as u32, take(&mut bytes)? as u32),
+            None => (take(&mut bytes).ok_or_else(malformed)? as u32, take(&mut bytes).ok_or_else(malformed)? as u32),
         };
         visit(Edge { word, sentences, windows })?;
     }

@@ -128,7 +128,7 @@ impl<'a> Stretch<'a> {
         };
         let mut margins = Vec::with_capacity(words.len());
         // Rows go to the disk while the next are counted, and the graph is never whole in memory.
-        let (sender, batches) = std::sync::mpsc::sync_channel(2);
+        let (sender, batches) = std::sync::mpsc::sync_channel(8);
         std::thread::scope(|scope| {
             let counting = scope.spawn(|| {
                 let sender = sender;

@@ -22,6 +22,7 @@ pub(crate) mod graph;
 pub(crate) mod judgments;
 mod language;
 pub(crate) mod links;
+mod numbers;
 pub(crate) mod segment;
 pub(crate) mod sources;
 pub(crate) mod space;

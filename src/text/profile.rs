@@ -46,11 +46,13 @@ impl Profile {
     }
 
     /// The search key of a word: equal for all the ways people type it. It is never shown.
+    #[inline]
     pub fn key(&self, word: &str) -> Text {
         let simple = matches!(self.orthography, Orthography::Neutral | Orthography::English);
-        if let Some(key) = simple.then(|| ascii_key(word)).flatten() {
-            return key;
-        }
+        simple.then(|| ascii_key(word)).flatten().unwrap_or_else(|| self.fold(word))
+    }
+
+    fn fold(&self, word: &str) -> Text {
         let word = compatible(word);
         let chars = word.chars().filter(|&c| !is_invisible(c)).map(|c| match c {
             '’' | 'ʼ' => '\'',
@@ -138,18 +140,18 @@ impl Profile {
 }
 
 /// The key of a short word of plain ASCII with single gaps inside it, which most words looked up are.
-#[inline]
+#[inline(always)]
 fn ascii_key(word: &str) -> Option<Text> {
-    let (mut key, mut last) = ([0; 48], b' ');
-    let key = key.get_mut(..word.len())?;
-    for (folded, byte) in key.iter_mut().zip(word.bytes()) {
-        *folded = if byte == b'_' { b' ' } else { byte.to_ascii_lowercase() };
-        if !(folded.is_ascii_graphic() || *folded == b' ' && last != b' ') {
-            return None;
-        }
-        last = *folded;
-    }
-    Text::from_utf8(key).ok().filter(|_| last != b' ')
+    // A fixed width lets every step take all letters at once. Spaces stand before and after the word.
+    const WIDTH: usize = 32;
+    let mut key = [b'a'; WIDTH + 1];
+    key[..WIDTH].get_mut(1..=word.len())?.copy_from_slice(word.as_bytes());
+    (key[0], key[word.len() + 1]) = (b' ', b' ');
+    key.iter_mut().for_each(|byte| *byte = if *byte == b'_' { b' ' } else { byte.to_ascii_lowercase() });
+    let is_plain = |at: usize| key[at + 1].is_ascii_graphic() | (key[at + 1] == b' ') & (key[at] != b' ');
+    // SAFETY: every byte of the word has been found to be ASCII.
+    let text = || unsafe { Text::from_utf8_unchecked(&key[1..=word.len()]) };
+    (0..WIDTH).fold(true, |all, at| all & is_plain(at)).then(text)
 }
 
 fn snowball(language: &str) -> Option<Algorithm> {

@@ -62,6 +62,9 @@ impl Clues {
     }
 
     pub fn get(&self, clue: Clue, key: &str) -> Readings {
+        if self.known.is_empty() {
+            return Readings::new();
+        }
         self.known.get(&clue_key(clue, key)).cloned().unwrap_or_default()
     }
 

@@ -1,18 +1,20 @@
-//! The base wordnet's part. What a lookup needs of a synset is kept apart from the rest, so that
-//! the commonest read decodes two short strings and allocates nothing.
+//! The base wordnet's part.
 
 mod entries;
 mod morphology;
+mod summaries;
 mod taxonomy;
 mod write;
 
 use std::sync::OnceLock;
 
 use entries::Entries;
+pub(crate) use entries::{EnglishSense, Entry};
 pub(crate) use morphology::Match;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
+use summaries::Summaries;
+pub(crate) use summaries::Summary;
 pub(crate) use taxonomy::{Node, accumulate};
 pub(crate) use write::{gloss_terms, write};
 
@@ -40,22 +42,6 @@ pub(crate) struct About {
     pub cycles: Vec<SynsetId>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Summary<'a> {
-    pub key: SynsetKey,
-    /// The members, joined by commas. A comma within one is followed by a no-break space.
-    pub lemmas: &'a str,
-    pub gloss: &'a str,
-}
-
-const SEPARATOR: &str = ", ";
-
-impl<'a> Summary<'a> {
-    pub fn members(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.lemmas.split(SEPARATOR).filter(|lemma| !lemma.is_empty())
-    }
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Details<'a> {
     pub ili: Option<u32>,
@@ -67,35 +53,9 @@ pub(crate) struct Details<'a> {
     pub examples: Vec<&'a str>,
 }
 
-/// A sense as its lemma's entry lists it.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct EnglishSense {
-    pub pos: Pos,
-    pub synset: SynsetId,
-    /// Where the synset's summary lies in its block.
-    offset: u32,
-    /// Indexes the synset's members.
-    pub member: u16,
-    /// Where the member's spelling lies in [`Summary::lemmas`].
-    spelling: (u32, u32),
-    /// Its sense number in its part of speech, which a slice keeps although it lacks other senses.
-    pub number: u16,
-    /// Its tag count.
-    pub count: u32,
-}
-
-impl EnglishSense {
-    pub fn spelling<'a>(&self, summary: &Summary<'a>) -> &'a str {
-        summary.lemmas.get(self.spelling.0 as usize..self.spelling.1 as usize).unwrap_or_default()
-    }
-}
-
-/// A lemma's senses, by part of speech and then by sense number.
-pub(crate) type Entry = SmallVec<[EnglishSense; 3]>;
-
 pub(crate) struct Base {
     about: Table,
-    summaries: Table,
+    summaries: Summaries,
     details: Table,
     members: Table,
     relations: Table,
@@ -115,7 +75,7 @@ impl Base {
     pub fn open(part: &Part) -> Result<Self> {
         Ok(Self {
             about: part.table("about")?,
-            summaries: part.table("summaries")?,
+            summaries: Summaries::open(part)?,
             details: part.table("details")?,
             members: part.table("members")?,
             relations: part.table("relations")?,
@@ -147,15 +107,14 @@ impl Base {
     }
 
     /// The summary of a sense's synset, sooner than by its number.
-    #[inline]
+    #[inline(always)]
     pub fn summary_of(&self, sense: &EnglishSense) -> Result<Summary<'_>> {
-        self.summaries.get_at(sense.synset, sense.offset)
+        self.summaries.of(sense)
     }
 
-    /// Decodes no more of the summary than its key.
     #[inline]
     pub fn key(&self, id: SynsetId) -> Result<SynsetKey> {
-        self.summaries.get(id)
+        self.summaries.key(id)
     }
 
     pub fn details(&self, id: SynsetId) -> Result<Details<'_>> {
@@ -190,12 +149,12 @@ impl Base {
     /// The senses of exactly this search key.
     #[inline]
     pub fn senses(&self, key: &str) -> Result<Entry> {
-        Ok(self.entries.find(key)?.map(|entry| entry.senses).unwrap_or_default())
+        let mut senses = Entry::new();
+        self.entries.read(key, |sense| senses.push(sense)).map(|_| senses)
     }
 
     pub fn by_key(&self, key: SynsetKey) -> Result<Option<SynsetId>> {
-        let id = self.summaries.partition_point(|other: SynsetKey| other < key)?;
-        Ok((id < self.len() && self.key(id)? == key).then_some(id))
+        self.summaries.by_key(key)
     }
 
     pub fn by_ili(&self, ili: u32) -> Result<Option<SynsetId>> {

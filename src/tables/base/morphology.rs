@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::{Base, EnglishSense, Entry};
+use super::{Base, EnglishSense};
 use crate::error::Result;
 use crate::model::{Class, Pos, Text};
 use crate::text::{Profile, Reading, Readings, english};
@@ -23,29 +23,45 @@ pub(crate) struct Match {
     pub inflected: bool,
 }
 
+impl Match {
+    /// With its weight for `theta`, until [`share_out`].
+    #[inline]
+    fn new(sense: EnglishSense, inflected: bool) -> Self {
+        Self { sense, theta: sense.count as f32 + 1.0, inflected }
+    }
+}
+
 pub(crate) type Matches = SmallVec<[Match; 3]>;
 
 impl Base {
     /// The senses of a search key, by part of speech; within each, the key's own come first.
+    #[inline(always)]
     pub fn lookup(&self, key: &str) -> Result<Matches> {
         let mut found = Matches::new();
-        let (exact, inflects) =
-            self.entries.find(key)?.map_or((Entry::new(), true), |entry| (entry.senses, entry.inflects));
-        exact.iter().for_each(|sense| self.summaries.prefetch_at(sense.synset, sense.offset));
-        exact.chunk_by(|a, b| a.pos == b.pos).for_each(|senses| found.extend(shares(senses, false)));
-        if !inflects {
-            return Ok(found);
-        }
-        for (lemma, pos) in self.base_forms(key)? {
-            self.add_inflected(&mut found, &lemma, pos)?;
-        }
-        if found.is_empty() {
-            self.lookup_by_parts(key, &mut found)?;
-        }
-        if found.len() > exact.len() {
-            found.sort_by_key(|found| found.sense.pos);
+        let inflects = self.entries.read(key, |sense| {
+            self.summaries.prefetch(&sense);
+            found.push(Match::new(sense, false));
+        })?;
+        share_out(&mut found);
+        if inflects {
+            self.add_lemmas(key, &mut found)?;
         }
         Ok(found)
+    }
+
+    /// Adds the senses of the lemmas that a key may be an inflection of.
+    fn add_lemmas(&self, key: &str, found: &mut Matches) -> Result<()> {
+        let exact = found.len();
+        for (lemma, pos) in self.base_forms(key)? {
+            self.add_inflected(found, &lemma, pos)?;
+        }
+        if found.is_empty() {
+            self.lookup_by_parts(key, found)?;
+        }
+        if found.len() > exact {
+            found.sort_by_key(|found| found.sense.pos);
+        }
+        Ok(())
     }
 
     /// The lemmas of a search key, the most often tagged first.
@@ -68,10 +84,7 @@ impl Base {
     /// One member of a synset as a match.
     pub fn member_sense(&self, lemma: &str, synset: crate::model::SynsetId) -> Result<Option<Match>> {
         let entry = self.senses(&Profile::english().key(lemma))?;
-        Ok(entry
-            .chunk_by(|a, b| a.pos == b.pos)
-            .flat_map(|senses| shares(senses, false))
-            .find(|found| found.sense.synset == synset))
+        Ok(matches(entry, false).into_iter().find(|found| found.sense.synset == synset))
     }
 
     /// What a key could be an inflection of. An exception list overrules the rules.
@@ -90,8 +103,7 @@ impl Base {
     }
 
     fn add_inflected(&self, found: &mut Matches, lemma: &str, pos: Pos) -> Result<()> {
-        let senses: Entry = self.senses(lemma)?.into_iter().filter(|sense| sense.pos == pos).collect();
-        for new in shares(&senses, true) {
+        for new in matches(self.senses(lemma)?.into_iter().filter(|sense| sense.pos == pos), true) {
             if found.iter().all(|known| known.sense.synset != new.sense.synset) {
                 found.push(new);
             }
@@ -111,8 +123,7 @@ impl Base {
             return Ok(());
         }
         for joint in [" ", "-"] {
-            let respelled = self.senses(&words.join(joint))?;
-            respelled.chunk_by(|a, b| a.pos == b.pos).for_each(|senses| found.extend(shares(senses, false)));
+            found.extend(matches(self.senses(&words.join(joint))?, false));
             for (i, word) in words.iter().enumerate() {
                 for (lemma, pos) in self.base_forms(word)? {
                     let phrase = [&words[..i], &[lemma.as_str()], &words[i + 1..]].concat().join(joint);
@@ -124,9 +135,18 @@ impl Base {
     }
 }
 
-/// One lemma's senses of one part of speech, each with its share.
-fn shares(senses: &[EnglishSense], inflected: bool) -> impl Iterator<Item = Match> {
-    let weight = |sense: &EnglishSense| sense.count as f32 + 1.0;
-    let total: f32 = senses.iter().map(weight).sum();
-    senses.iter().map(move |sense| Match { sense: *sense, theta: weight(sense) / total, inflected })
+/// A lemma's senses as matches.
+fn matches(senses: impl IntoIterator<Item = EnglishSense>, inflected: bool) -> Matches {
+    let mut found: Matches = senses.into_iter().map(|sense| Match::new(sense, inflected)).collect();
+    share_out(&mut found);
+    found
+}
+
+/// Turns the weights of one lemma's senses into their shares within each part of speech.
+#[inline]
+fn share_out(senses: &mut [Match]) {
+    for senses in senses.chunk_by_mut(|a, b| a.sense.pos == b.sense.pos) {
+        let total: f32 = senses.iter().map(|found| found.theta).sum();
+        senses.iter_mut().for_each(|found| found.theta /= total);
+    }
 }

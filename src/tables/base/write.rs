@@ -2,13 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use compact_str::CompactStringExt;
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::entries::Keyed;
-use super::{About, Details, EnglishSense, Entry, PART, SEPARATOR, Summary, entries, taxonomy};
+use super::{About, Details, EnglishSense, Entry, PART, entries, summaries, taxonomy};
 use crate::error::{Error, Result};
 use crate::model::{LemmaId, Pos, SynsetId, Text};
 use crate::store::{Copies, Index, PartWriter, Writer};
@@ -55,13 +53,7 @@ fn write_records(part: &mut PartWriter<'_>, wordnet: &Wordnet) -> Result<()> {
     };
     part.table("about", 1, [&about])?;
 
-    part.start("summaries", 64)?;
-    let mut offsets = Vec::with_capacity(synsets.len());
-    for synset in synsets {
-        offsets.push(part.offset());
-        let lemmas = synset.members.iter().map(listed).join_compact(SEPARATOR);
-        part.push(&Summary { key: synset.key, lemmas: &lemmas, gloss: &synset.definition })?;
-    }
+    let offsets = summaries::write(part, synsets)?;
     part.table("details", 256, synsets.iter().map(|synset| details(synset, &about.lexfiles)))?;
     part.table("members", 128, synsets.iter().map(|synset| synset.members.iter().map(unspelled).collect_vec()))?;
     part.table("relations", 512, synsets.iter().map(|synset| &synset.relations))?;
@@ -95,7 +87,7 @@ fn write_records(part: &mut PartWriter<'_>, wordnet: &Wordnet) -> Result<()> {
                 sense.number
             });
         }
-        Keyed { key, inflects, senses: entry }
+        (entry, inflects)
     };
     entries::write(part, &wordnet.keys, entry)?;
     Index::write(part, "irregular forms", irregular.keys())?;
@@ -105,10 +97,6 @@ fn write_records(part: &mut PartWriter<'_>, wordnet: &Wordnet) -> Result<()> {
 /// The summary has the spelling.
 fn unspelled(member: &Member) -> Member {
     Member { lemma: Text::default(), ..member.clone() }
-}
-
-fn listed(member: &Member) -> Text {
-    if member.lemma.contains(',') { member.lemma.replace(SEPARATOR, ",\u{a0}").into() } else { member.lemma.clone() }
 }
 
 fn details<'a>(synset: &'a Synset, lexfiles: &[Text]) -> Details<'a> {
@@ -123,15 +111,12 @@ fn details<'a>(synset: &'a Synset, lexfiles: &[Text]) -> Details<'a> {
 
 fn english_sense(wordnet: &Wordnet, sense: Sense, offsets: &[u32]) -> EnglishSense {
     let (synset, member) = (wordnet.synset(sense.synset), wordnet.member(sense));
-    let start: usize =
-        synset.members[..sense.member.into()].iter().map(|before| listed(before).len() + SEPARATOR.len()).sum();
-    let spelling = (start as u32, (start + listed(member).len()) as u32);
     EnglishSense {
         pos: synset.key.pos,
         synset: sense.synset,
         offset: offsets[sense.synset as usize],
         member: sense.member,
-        spelling,
+        spelling: summaries::spelling(synset, sense.member.into()),
         number: member.rank,
         count: member.count,
     }
