@@ -4,10 +4,11 @@
 use std::path::Path;
 
 use crate::error::Result;
-use crate::formats::input::{Input, Options, Report};
+use crate::formats::input::{Input, Options};
 use crate::formats::{corpus, dictionary, table, wordnet};
 use crate::model::Lang;
 use crate::monitor::Monitor;
+use crate::report::Report;
 use crate::store::{self, Generation};
 use crate::wordnet::{Wordnet, lexicon};
 

@@ -1,7 +1,5 @@
 //! Prepared queries, which `vazhe.Database.query` caches by their text.
 
-use std::ops::ControlFlow;
-
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
 use vazhe::{Params, Snapshot};
@@ -19,15 +17,9 @@ pub(crate) struct Query {
 impl Query {
     /// All its rows as tuples, read without the GIL.
     pub fn rows<'py>(&self, py: Python<'py>, snapshot: &Snapshot, params: &Params) -> PyResult<Bound<'py, PyList>> {
-        let mut cells = Vec::new();
-        let outcome = interrupt::poll(py, |monitor| {
-            self.prepared.for_each(snapshot, params, monitor, |row| {
-                cells.extend_from_slice(row.values());
-                ControlFlow::Continue(())
-            })
-        })?;
-        outcome.map_err(|error| exception(&error, Some(&self.text)))?;
-        values::tuples(py, cells.chunks(self.prepared.columns().len().max(1)))
+        let outcome = interrupt::poll(py, |monitor| self.prepared.run(snapshot, params, monitor))?;
+        let rows = outcome.map_err(|error| exception(&error, Some(&self.text)))?;
+        values::tuples(py, rows.iter().map(|row| row.values()))
     }
 }
 

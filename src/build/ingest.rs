@@ -8,9 +8,10 @@ use rustc_hash::FxHashSet;
 
 use super::{Stale, Transaction};
 use crate::error::{Error, Result, counted};
-use crate::formats::input::{Input, Report};
+use crate::formats::input::Input;
 use crate::formats::{corpus, dictionary, wordnet};
 use crate::model::Lang;
+use crate::report::Report;
 use crate::tables::catalog::{Source, SourceId, SourceKind};
 use crate::tables::segment::{self, CorpusFile, Segment};
 use crate::tables::sources::{self, PackedSource};

@@ -21,9 +21,9 @@ pub(crate) use judge::read_judgments;
 pub(crate) use language::Material;
 
 use crate::error::{Error, Result};
-use crate::formats::input::Report;
 use crate::model::{Lang, Text};
 use crate::monitor::Monitor;
+use crate::report::Report;
 use crate::store::Writer;
 use crate::tables::catalog::{Catalog, LanguageSettings, Overrides, SourceId, SourceKind};
 use crate::tables::judgments::{self, Judgment};

@@ -4,6 +4,7 @@
 use std::cmp::Reverse;
 
 use multiversion::multiversion;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Label;
@@ -16,7 +17,7 @@ const MAX_NEIGHBORS: usize = 5_000;
 const MAX_NODES: usize = 1_000;
 
 /// A symmetric matrix of shared sentences, as each node's `(node, weight)` pairs.
-type Weights = Rows<(u32, u32)>;
+type Weights = Vec<Vec<(u32, u32)>>;
 
 /// The distance graph of a cloud. Nodes are joined where their distance is below 1.
 #[derive(Debug)]
@@ -41,13 +42,13 @@ impl Cloud {
 
     /// Builds a cloud from its [`candidates`](Self::candidates) and the `edges` of each, as pairs
     /// of a word and the number of sentences shared with it.
-    pub fn new<E>(words: &[WordId], edges: impl Fn(WordId) -> Result<E>) -> Result<Self>
+    pub fn new<E>(words: &[WordId], edges: impl Fn(WordId) -> Result<E> + Sync) -> Result<Self>
     where
         E: IntoIterator<Item = (WordId, u32)>,
     {
         let weights = induced(words, edges)?;
         let kept = principal_nodes(&weights);
-        let distances = jaccard_distances(&induced(&kept, |node| Ok(weights[node].iter().copied()))?);
+        let distances = jaccard_distances(&induced(&kept, |node| Ok(weights[node as usize].iter().copied()))?);
         Ok(Self::with_distances(kept.iter().map(|&node| words[node as usize]).collect(), distances))
     }
 
@@ -96,14 +97,17 @@ impl Cloud {
 }
 
 /// The subgraph on `members`, which are numbered by their place.
-fn induced<E: IntoIterator<Item = (u32, u32)>>(members: &[u32], edges: impl Fn(u32) -> Result<E>) -> Result<Weights> {
+fn induced<E: IntoIterator<Item = (u32, u32)>>(
+    members: &[u32],
+    edges: impl Fn(u32) -> Result<E> + Sync,
+) -> Result<Weights> {
     let places: FxHashMap<u32, u32> = members.iter().copied().zip(0..).collect();
     let places = &places;
     let row = |&member: &u32| {
         let edges = edges(member)?.into_iter().filter(move |&(other, weight)| other != member && weight > 0);
-        Ok(edges.filter_map(|(other, weight)| Some((*places.get(&other)?, weight))))
+        Ok(edges.filter_map(|(other, weight)| Some((*places.get(&other)?, weight))).collect())
     };
-    members.iter().map(row).collect()
+    members.par_iter().with_min_len(16).map(row).collect()
 }
 
 /// The nodes whose squared loading on the first principal component is above the mean, or all of
@@ -126,8 +130,8 @@ fn principal_nodes(weights: &Weights) -> Vec<u32> {
 /// matrix that is `W C W`, which keeps the products sparse.
 fn first_component(weights: &Weights) -> Vec<f64> {
     let times = |vector: &[f64]| -> Vec<f64> {
-        let dot = |row: &[(u32, u32)]| row.iter().map(|&(node, w)| vector[node as usize] * f64::from(w)).sum();
-        weights.iter().map(dot).collect()
+        let dot = |row: &Vec<(u32, u32)>| row.iter().map(|&(node, w)| vector[node as usize] * f64::from(w)).sum();
+        weights.par_iter().with_min_len(256).map(dot).collect()
     };
     // An uneven start, so that a symmetry of the graph cannot make it orthogonal to the answer.
     let mut component: Vec<f64> = (0..weights.len()).map(|node| 1.0 + (node as f64).sin() / 2.0).collect();
@@ -158,7 +162,7 @@ fn jaccard_distances(weights: &Weights) -> Vec<f32> {
         dense[u * n + u] = edges.iter().map(|&(_, weight)| weight).max().unwrap_or(0);
     }
     let own = |u: usize| (u as u32, dense[u * n + u]);
-    let row = |u: usize| weights[u as u32].iter().copied().chain([own(u)]);
+    let row = |u: usize| weights[u].iter().copied().chain([own(u)]);
     let sums: Vec<u64> = (0..n).map(|u| row(u).map(|(_, weight)| u64::from(weight)).sum()).collect();
     let mut distances = vec![1.0; n * n];
     let mut minima = vec![0u64; n];
@@ -195,7 +199,7 @@ pub(super) mod tests {
     }
 
     fn sparse(matrix: &[Vec<u32>]) -> Weights {
-        matrix.iter().map(|row| (0..).zip(row.iter().copied()).filter(|&(_, weight)| weight > 0)).collect()
+        matrix.iter().map(|row| (0..).zip(row.iter().copied()).filter(|&(_, weight)| weight > 0).collect()).collect()
     }
 
     fn random_matrix(seed: u64) -> Vec<Vec<u32>> {

@@ -1,12 +1,9 @@
 //! What a user can choose about clustering.
 
-use std::ops::RangeInclusive;
+use crate::error::Result;
+use crate::setting::{choose, unknown, within};
 
-use serde::{Deserialize, Serialize};
-
-use crate::error::{Error, Result, closest};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Method {
     #[default]
     Consensus,
@@ -14,15 +11,16 @@ pub(crate) enum Method {
     Whispers,
 }
 
-impl Method {
-    const ALL: [Method; 3] = [Method::Consensus, Method::Gangplank, Method::Whispers];
+const METHODS: [(&str, Method); 3] =
+    [("consensus", Method::Consensus), ("gangplank", Method::Gangplank), ("whispers", Method::Whispers)];
 
+impl Method {
     pub fn as_str(self) -> &'static str {
-        ["consensus", "gangplank", "whispers"][self as usize]
+        METHODS[self as usize].0
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Settings {
     pub method: Method,
     pub seed: u64,
@@ -44,33 +42,12 @@ impl Settings {
 
     pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
         match name.to_ascii_lowercase().as_str() {
-            "method" => {
-                let method = Method::ALL.into_iter().find(|method| method.as_str().eq_ignore_ascii_case(value));
-                let names = Method::ALL.map(Method::as_str);
-                self.method = method.ok_or_else(|| unknown("clustering method", value, &names))?;
-            }
-            "seed" => self.seed = whole_number(name, value, 0..=u64::MAX)?,
-            "words" => self.words = whole_number(name, value, 0..=1_000_000)? as u32,
-            "contexts" => self.contexts = whole_number(name, value, 10..=5_000)? as u32,
-            _ => return Err(unknown("clustering setting", name, Self::NAMES)),
+            "method" => self.method = choose("clustering method", value, &METHODS)?,
+            "seed" => self.seed = within(name, value, "a whole number", 0..=u64::MAX)?,
+            "words" => self.words = within(name, value, "a whole number", 0..=1_000_000)?,
+            "contexts" => self.contexts = within(name, value, "a whole number", 10..=5_000)?,
+            _ => return Err(unknown("clustering setting", name, Self::NAMES.iter().copied())),
         }
         Ok(())
     }
-}
-
-fn unknown(what: &str, given: &str, options: &[&str]) -> Error {
-    Error::statement(format!("`{given}` is no {what}")).help(match closest(given, options.iter().copied()) {
-        Some(meant) => format!("did you mean `{meant}`?"),
-        None => format!("choose among {}", options.join(", ")),
-    })
-}
-
-fn whole_number(name: &str, value: &str, range: RangeInclusive<u64>) -> Result<u64> {
-    value.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
-        Error::statement(format!("`{name}` cannot be {value}")).help(format!(
-            "give a whole number from {} to {}",
-            range.start(),
-            range.end()
-        ))
-    })
 }

@@ -3,6 +3,8 @@
 use multiversion::multiversion;
 use serde::{Deserialize, Serialize};
 
+use crate::numeric;
+
 pub(super) const DIMENSIONS: usize = 128;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -91,6 +93,7 @@ impl<B: AsRef<[u8]>> Packed<B> {
     }
 }
 
+/// [`numeric::add_scaled`] for slices.
 #[inline(always)]
 pub(super) fn add_scaled(sum: &mut [f32], weight: f32, other: &[f32]) {
     sum.iter_mut().zip(other).for_each(|(x, y)| *x += weight * y);
@@ -108,14 +111,7 @@ fn add_bytes(sum: &mut [f32; DIMENSIONS], weight: f32, other: &[u8]) {
     }
 }
 
-/// Sixteen running sums, whatever the processor, so that the result is the same on all.
 #[multiversion(targets = "simd")]
 fn dot(a: &[f32; DIMENSIONS], b: &[f32; DIMENSIONS]) -> f32 {
-    let mut sums = [0.0; 16];
-    for (a, b) in a.as_chunks::<16>().0.iter().zip(b.as_chunks::<16>().0) {
-        for lane in 0..16 {
-            sums[lane] += a[lane] * b[lane];
-        }
-    }
-    sums.iter().sum()
+    numeric::dot(a, b)
 }

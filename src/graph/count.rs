@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::{Corpus, Edge, Occurrence, WINDOW};
 use crate::model::WordId;
+use crate::numeric::bits;
 
 /// Occurrences whose rows are counted together. A row has at most a few dozen edges for each.
 const BATCH: usize = 1 << 18;
@@ -137,10 +138,5 @@ impl Counter {
 /// Clears one group of 64 bits, and gives the numbers of those that were set.
 #[inline]
 fn take_bits(groups: &mut [u64], group: usize) -> impl Iterator<Item = usize> + use<> {
-    let mut bits = std::mem::take(&mut groups[group]);
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| group * 64 + bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
+    bits(std::mem::take(&mut groups[group])).map(move |bit| group * 64 + bit)
 }

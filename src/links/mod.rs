@@ -6,7 +6,6 @@
 mod evidence;
 mod lexicon;
 pub(crate) mod measures;
-mod numeric;
 mod ranker;
 pub(crate) mod review;
 mod sampler;
@@ -14,7 +13,6 @@ mod settings;
 
 pub(crate) use evidence::Kind;
 pub(crate) use lexicon::{Induction, Label, Labels, Lexicon, Opinion, Support, Word};
-pub(crate) use numeric::sigmoid;
 pub(crate) use ranker::{Effects, Ranker, Study, training};
 use rayon::prelude::*;
 pub(crate) use sampler::Convergence;

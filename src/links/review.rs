@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::numeric::ln;
 use crate::model::WordId;
+use crate::numeric::ln;
 
 /// How much of its worth a link keeps for each link of its word that comes before it.
 const REPETITION: f32 = 0.5;

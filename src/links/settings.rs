@@ -1,12 +1,11 @@
 //! What `BUILD LINKS … WITH` can set.
 
 use std::fmt;
-use std::ops::RangeInclusive;
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result, closest};
+use crate::error::{Error, Result};
+use crate::setting::{choose, unknown, within};
 
 /// How links get their probability.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,15 +19,15 @@ pub(crate) enum Method {
     Em,
 }
 
-impl Method {
-    const ALL: [Method; 3] = [Method::Ranked, Method::Gibbs, Method::Em];
+const METHODS: [(&str, Method); 3] = [("ranked", Method::Ranked), ("gibbs", Method::Gibbs), ("em", Method::Em)];
 
+impl Method {
     pub fn as_str(self) -> &'static str {
-        ["ranked", "gibbs", "em"][self as usize]
+        METHODS[self as usize].0
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Settings {
     pub method: Method,
     /// The Dirichlet prior's weight for each sense, on average.
@@ -55,11 +54,7 @@ impl Settings {
     pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
         let is = |word: &str| value.eq_ignore_ascii_case(word);
         match name.to_ascii_lowercase().as_str() {
-            "method" => {
-                self.method = Method::ALL.into_iter().find(|method| is(method.as_str())).ok_or_else(|| {
-                    Error::statement(format!("there is no link method `{value}`")).help("use ranked, gibbs or em")
-                })?;
-            }
+            "method" => self.method = choose("link method", value, &METHODS)?,
             "alpha" => self.alpha = within(name, value, "a number", 1e-6..=1e6)?,
             "sweeps" => self.sweeps = within(name, value, "a whole number", 1..=100_000)?,
             "burn_in" if is("auto") => self.burn_in = None,
@@ -69,13 +64,7 @@ impl Settings {
             "cap" if ["off", "none", "false", "0"].into_iter().any(is) => self.cap = Some(u32::MAX),
             "cap" if is("auto") => self.cap = None,
             "cap" => self.cap = Some(within(name, value, "`auto`, `off` or a whole number", 1..=u32::MAX)?),
-            _ => {
-                let remedy = match closest(name, Self::NAMES.iter().copied()) {
-                    Some(meant) => format!("did you mean `{meant}`?"),
-                    None => format!("the settings are {}", Self::NAMES.join(", ")),
-                };
-                return Err(Error::statement(format!("links have no setting `{name}`")).help(remedy));
-            }
+            _ => return Err(unknown("link setting", name, Self::NAMES.iter().copied())),
         }
         Ok(())
     }
@@ -109,19 +98,4 @@ impl fmt::Display for Settings {
         write!(f, "method = {}, alpha = {alpha}, sweeps = {sweeps}, ", method.as_str())?;
         write!(f, "burn_in = {}, seed = {seed}, chains = {chains}, cap = {}", self.burn_in(), self.cap_name())
     }
-}
-
-fn within<T: FromStr + PartialOrd + fmt::Display>(
-    name: &str,
-    value: &str,
-    kind: &str,
-    range: RangeInclusive<T>,
-) -> Result<T> {
-    value.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
-        Error::statement(format!("`{name}` cannot be {value}")).help(format!(
-            "give {kind} from {} to {}",
-            range.start(),
-            range.end()
-        ))
-    })
 }

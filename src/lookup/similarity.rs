@@ -10,8 +10,9 @@ use itertools::Itertools;
 
 use super::hierarchy::{Ancestor, climb, shared};
 use super::{Synset, names};
-use crate::error::{Error, Result, did_you_mean};
+use crate::error::{Error, Result};
 use crate::model::{Lang, Pos};
+use crate::setting::choose;
 use crate::tables::Tables;
 use crate::tables::base::{Base, accumulate};
 
@@ -57,14 +58,7 @@ impl FromStr for Measure {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        MEASURES.into_iter().find(|(known, _)| name.eq_ignore_ascii_case(known)).map(|(_, measure)| measure).ok_or_else(
-            || {
-                let names = MEASURES.map(|(name, _)| name);
-                let guess = did_you_mean(name, names);
-                Error::statement(format!("there is no measure \"{name}\""))
-                    .help(format!("{guess}the measures are {}", names.join(", ")))
-            },
-        )
+        choose("measure", name, &MEASURES)
     }
 }
 

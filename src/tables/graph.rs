@@ -190,8 +190,9 @@ impl StoredGraph {
 
     /// The graph for a build, which reads its rows from here as it needs them.
     pub fn for_build(&self) -> Result<Graph> {
-        let stored = self.clone();
-        Ok(Graph::backed(self.margins.load()?, self.total()?, move |word| stored.row(word)))
+        let (stored, globals) = (self.clone(), self.globals.load::<WordId>()?);
+        let global = move |place: u32| globals.get(place as usize).map(|&word| Some(word)).ok_or_else(mismatch);
+        Ok(Graph::backed(self.margins.load()?, self.total()?, move |word| stored.read_row(word, |_| u32::MAX, &global)))
     }
 
     /// How often any single word stood in another's window.
@@ -214,27 +215,37 @@ impl StoredGraph {
 
     /// A word's edges, by neighbour id.
     pub fn row(&self, word: WordId) -> Result<Vec<Edge>> {
-        self.row_until(word, |_| u32::MAX)
+        self.read_row(word, |_| u32::MAX, |place| self.globals.get(place).map(Some))
     }
 
-    /// Reads rows only as far as they can hold any of `words`. A frequent word's row is mostly rare
-    /// words, which come last.
+    /// Reads only the edges to `words`, and rows only as far as they can hold any. A frequent word's
+    /// row is mostly rare words, which come last.
     pub fn rows_among(&self, words: &[WordId]) -> Result<impl Fn(WordId) -> Result<Vec<Edge>>> {
-        let mut last = FxHashMap::<u32, u32>::default();
+        let (mut last, mut wanted) = (FxHashMap::<u32, u32>::default(), FxHashMap::default());
         for &word in words {
             for (counts, local) in self.places(word)? {
                 last.entry(counts.first_word).and_modify(|last| *last = local.max(*last)).or_insert(local);
+                wanted.insert(counts.first_word.wrapping_add(local), word);
             }
         }
-        Ok(move |word| self.row_until(word, |counts| last.get(&counts.first_word).copied().unwrap_or(0)))
+        Ok(move |word| {
+            let last = |counts: &Counts| last.get(&counts.first_word).copied().unwrap_or(0);
+            self.read_row(word, last, |place| Ok(wanted.get(&place).copied()))
+        })
     }
 
-    /// A word's edges up to the `last` neighbour in each corpus's own numbering.
-    fn row_until(&self, word: WordId, last: impl Fn(&Counts) -> u32) -> Result<Vec<Edge>> {
+    /// A word's edges up to the `last` neighbour in each corpus's own numbering. `global` gives the
+    /// word at a place in the table of that name, if it is wanted.
+    fn read_row(
+        &self,
+        word: WordId,
+        last: impl Fn(&Counts) -> u32,
+        global: impl Fn(u32) -> Result<Option<WordId>>,
+    ) -> Result<Vec<Edge>> {
         let mut row = Vec::new();
         for (counts, local) in self.places(word)? {
             gaps::unpack_edges(counts.rows.bytes(local.saturating_mul(2) | 1)?, last(counts), |edge| {
-                row.push(Edge { word: self.globals.get(counts.first_word.wrapping_add(edge.word))?, ..edge });
+                row.extend(global(counts.first_word.wrapping_add(edge.word))?.map(|word| Edge { word, ..edge }));
                 Ok(())
             })?;
         }

@@ -8,12 +8,13 @@ use rustc_hash::FxHashSet;
 
 use crate::build::{Material, Transaction, WordnetOptions, read_judgments};
 use crate::error::{Error, Result};
-use crate::formats::input::{Input, Options, Report};
+use crate::formats::input::{Input, Options};
 use crate::formats::table::{Quoting, Table};
 use crate::formats::wordnet;
 use crate::links::{self, Label, Labels, Study};
 use crate::model::{Class, Lang, Pos, SynsetId, WordId};
 use crate::monitor::Monitor;
+use crate::report::Report;
 use crate::text::Profile;
 use crate::wordnet::Wordnet;
 use crate::wordnet::lexicon;

@@ -12,10 +12,11 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use self::plain::Layout;
-use super::input::{Input, InputFile, Report};
+use super::input::{Input, InputFile};
 use super::language::LanguageCheck;
 use crate::error::{Error, Result};
 use crate::model::{Lang, Sentence, Text};
+use crate::report::Report;
 use crate::text::{is_word, tokens};
 
 /// The words from the start of a file by which its language is checked.
@@ -44,11 +45,11 @@ const FORMATS: [(&str, Format); 8] = [
     ("tsv", Format::Table),
 ];
 
-/// Extensions of what lies beside corpora and is not running text.
-const NOT_TEXT: [&str; 24] = [
-    "xml", "html", "htm", "pdf", "doc", "docx", "odt", "epub", "rtf", "log", "png", "jpg", "jpeg", "gif", "svg", "py",
-    "pl", "sh", "js", "css", "yml", "yaml", "toml", "ipynb",
-];
+/// Extensions of files that are never plain text.
+const DOCUMENTS: [&str; 9] = ["xml", "html", "htm", "pdf", "doc", "docx", "odt", "epub", "rtf"];
+/// Those of what lies beside corpora. Named alone, such a file may be text under an odd name.
+const BYSTANDERS: [&str; 15] =
+    ["log", "png", "jpg", "jpeg", "gif", "svg", "py", "pl", "sh", "js", "css", "yml", "yaml", "toml", "ipynb"];
 
 /// Hands every sentence to `sink`, in file order. The sentence's buffers are used again after the call.
 pub(crate) fn read(
@@ -70,7 +71,8 @@ pub(crate) fn read(
     for file in input.files() {
         let treebank = treebanks.get(file.stem()).filter(|_| file.extension() == "txt");
         let is_twin = treebank.map_or(Ok(false), |treebank| conllu::has_text_of(treebank, file))?;
-        let is_aside = is_twin || file.is_documentation() || NOT_TEXT.contains(&file.extension());
+        let is_aside =
+            is_twin || file.is_documentation() || DOCUMENTS.iter().chain(&BYSTANDERS).contains(&file.extension());
         if is_aside && input.files().len() > 1 {
             left_out.push(file.file_name());
             continue;
@@ -107,8 +109,7 @@ fn recognise(file: &InputFile, field: Option<&str>) -> Result<Format> {
         "conllu" | "conll" => return Ok(Format::Conllu),
         "jsonl" | "ndjson" | "json" => return Ok(Format::JsonLines),
         "xlsx" | "xls" | "ods" => return Ok(Format::Table),
-        // The first of these are documents; the others may be text under an odd name.
-        extension if NOT_TEXT[..9].contains(&extension) => return Err(unreadable()),
+        extension if DOCUMENTS.contains(&extension) => return Err(unreadable()),
         _ => {}
     }
     let head = file.head(100)?;

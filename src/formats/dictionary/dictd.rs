@@ -8,8 +8,9 @@ use super::article::{Article, Volume};
 use super::direction::Declared;
 use super::{edited, load_companion, part_of_speech};
 use crate::error::{Error, Result};
-use crate::formats::input::{Input, InputFile, Report};
+use crate::formats::input::{Input, InputFile};
 use crate::model::Text;
+use crate::report::Report;
 
 pub(super) fn read(input: &Input, index: &InputFile, report: &mut Report) -> Result<Volume> {
     let (dict, bytes) = load_companion(input, index, "dict")?;

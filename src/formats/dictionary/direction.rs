@@ -6,9 +6,10 @@ use isolang::Language;
 use super::article::{Article, Volume};
 use super::gloss;
 use crate::error::{Error, Result};
-use crate::formats::input::{Direction, InputFile, Options, Report};
+use crate::formats::input::{Direction, InputFile, Options};
 use crate::formats::language::{self, LanguageCheck};
 use crate::model::{Lang, Text};
+use crate::report::Report;
 use crate::text::Profile;
 
 /// How many articles, evenly spread, the sides are judged by.

@@ -8,9 +8,10 @@ use smallvec::{SmallVec, smallvec};
 
 use super::article::{Article, Volume};
 use super::gloss::{self, Sense};
-use crate::formats::input::{Direction, Report};
+use crate::formats::input::Direction;
 use crate::formats::language::{script, script_of};
 use crate::model::{Entry, SenseGroup, Text};
+use crate::report::Report;
 use crate::text::tidy;
 
 /// Articles are taken apart in parallel, this many at a time so that their outcomes stay in the cache.

@@ -17,10 +17,11 @@ use std::io::Read;
 
 use self::article::Volume;
 use self::direction::{Declared, Judge};
-use super::input::{Input, InputFile, Report};
+use super::input::{Input, InputFile};
 use super::language;
 use crate::error::{Error, Result};
 use crate::model::{Entry, Lang};
+use crate::report::Report;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Format {

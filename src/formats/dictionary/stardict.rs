@@ -6,8 +6,9 @@ use super::article::{Article, Volume};
 use super::direction::Declared;
 use super::{edited, load_companion, markup};
 use crate::error::{Error, Result};
-use crate::formats::input::{Input, InputFile, Report};
+use crate::formats::input::{Input, InputFile};
 use crate::model::Text;
+use crate::report::Report;
 
 /// How many times over the entries may cover the `.dict` file, since several headwords may share an article.
 const MAX_COVERAGE: usize = 50;

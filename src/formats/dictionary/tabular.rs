@@ -8,10 +8,11 @@ use super::article::{Article, Volume};
 use super::direction::Declared;
 use super::{markup, part_of_speech};
 use crate::error::{Error, Result};
-use crate::formats::input::{InputFile, Report};
+use crate::formats::input::InputFile;
 use crate::formats::language;
 use crate::formats::table::{Aliases, Quoting, Row, Table, column_name, find_column};
 use crate::model::{Lang, Text};
+use crate::report::Report;
 use crate::text::is_word;
 
 const ENGLISH: Aliases<'_> =

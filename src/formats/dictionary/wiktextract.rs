@@ -6,9 +6,10 @@ use super::article::{Article, Volume};
 use super::direction::Declared;
 use super::part_of_speech;
 use crate::error::Result;
-use crate::formats::input::{InputFile, Report};
+use crate::formats::input::InputFile;
 use crate::formats::{json_line, language};
 use crate::model::{Lang, Text};
+use crate::report::Report;
 
 /// Tags of what stands among the forms and is none.
 const NOT_FORMS: [&str; 7] =

@@ -8,7 +8,6 @@ mod file;
 mod lines;
 mod options;
 mod read_ahead;
-mod report;
 
 use std::fs::File;
 use std::io;
@@ -20,7 +19,6 @@ use self::archive::Unpacker;
 pub(crate) use self::file::InputFile;
 pub(crate) use self::lines::{Lines, MAX_LINE_BYTES, undecodable};
 pub(crate) use self::options::{Direction, Options};
-pub(crate) use self::report::Report;
 use crate::error::{Error, Result};
 use crate::monitor::Monitor;
 

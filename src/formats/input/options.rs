@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use encoding_rs::{Encoding, UTF_8};
 
-use crate::error::{Error, Result, closest};
+use crate::error::{Error, Result};
+use crate::setting::{choose, unknown};
 
 /// Which side of a dictionary is English.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,11 +68,7 @@ impl Options {
 
     /// The entry of `formats` that `WITH format` names, if it was given.
     pub fn format_among<T: Copy>(&self, formats: &[(&str, T)]) -> Result<Option<T>> {
-        let Some(format) = &self.format else { return Ok(None) };
-        match formats.iter().find(|(name, _)| name == format) {
-            Some(&(_, found)) => Ok(Some(found)),
-            None => Err(unknown("format", format, formats.iter().map(|&(name, _)| name))),
-        }
+        self.format.as_ref().map(|format| choose("format", format, formats)).transpose()
     }
 
     /// The encoding to convert from; `None` for UTF-8, which needs only to be checked.
@@ -83,11 +80,4 @@ impl Options {
         })?;
         Ok((encoding != UTF_8).then_some(encoding))
     }
-}
-
-fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Error {
-    Error::statement(format!("there is no {what} \"{name}\" here")).help(match closest(name, known.clone()) {
-        Some(meant) => format!("did you mean {meant}?"),
-        None => format!("use one of {}", known.collect::<Vec<_>>().join(", ")),
-    })
 }

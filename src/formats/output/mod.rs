@@ -31,11 +31,15 @@ pub(crate) enum Format {
     Tsv,
     Csv,
     Jsonl,
+    /// A slice that is itself a database.
+    Database,
+    GraphMl,
+    Dot,
 }
 
 impl Format {
     /// Each format's name, which is also its extension.
-    pub const NAMES: [&str; 7] = ["tab", "xml", "json", "ttl", "tsv", "csv", "jsonl"];
+    const NAMES: [&str; 10] = ["tab", "xml", "json", "ttl", "tsv", "csv", "jsonl", "vazhe", "graphml", "dot"];
 
     /// The format that `name` gives, or else the extension of `path` before any `.gz`.
     pub fn of(path: impl AsRef<Path>, name: Option<&str>) -> Result<Self> {
@@ -51,6 +55,9 @@ impl Format {
             "tsv" => Self::Tsv,
             "csv" => Self::Csv,
             "jsonl" | "ndjson" => Self::Jsonl,
+            "vazhe" => Self::Database,
+            "graphml" => Self::GraphMl,
+            "dot" | "gv" => Self::Dot,
             _ => {
                 let names = Self::NAMES.join(", ");
                 let guess = did_you_mean(given, Self::NAMES);
@@ -64,7 +71,7 @@ impl Format {
         })
     }
 
-    /// Whether it holds a wordnet, rather than rows.
+    /// Whether it holds a wordnet, rather than rows, a database or a graph.
     pub fn is_wordnet(self) -> bool {
         matches!(self, Self::Tab | Self::Xml | Self::Json | Self::Turtle)
     }
@@ -79,10 +86,7 @@ pub(crate) fn write_wordnet(format: Format, lexicons: &[Lexicon], out: &mut impl
         Format::Xml => lmf::write(lexicons, out).map(|()| 0),
         Format::Json => json::write(lexicons, out).map(|()| 0),
         Format::Turtle => turtle::write(lexicons, out).map(|()| 0),
-        Format::Tsv | Format::Csv | Format::Jsonl => Err(io::Error::new(
-            io::ErrorKind::InvalidInput,
-            "this format holds rows, and a whole wordnet needs tab, xml, json or ttl",
-        )),
+        _ => Err(io::Error::new(io::ErrorKind::InvalidInput, "a whole wordnet needs tab, xml, json or ttl")),
     }
 }
 

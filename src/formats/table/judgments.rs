@@ -2,8 +2,9 @@
 
 use super::{Aliases, Quoting, Table};
 use crate::error::{Error, Result};
-use crate::formats::input::{Input, Report};
+use crate::formats::input::Input;
 use crate::model::Text;
+use crate::report::Report;
 use crate::text::tidy;
 
 const WORD: Aliases<'_> = &["word", "lemma", "term"];

@@ -10,8 +10,9 @@ use itertools::Itertools;
 
 pub(crate) use self::cells::Row;
 use self::cells::{Dialect, Quotes};
-use super::input::{InputFile, Lines, MAX_LINE_BYTES, Report};
+use super::input::{InputFile, Lines, MAX_LINE_BYTES};
 use crate::error::{Error, Result};
+use crate::report::Report;
 
 /// The lines that the separator, the quoting and the header are found from.
 const SAMPLE_LINES: usize = 200;

@@ -3,9 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
-use crate::formats::input::{InputFile, Report};
+use crate::formats::input::InputFile;
 use crate::formats::table::Table;
 use crate::model::SynsetKey;
+use crate::report::Report;
 use crate::wordnet::lexicon::{Lexicon, Synset, ili_name, ili_number};
 
 type Map = FxHashMap<SynsetKey, u32>;

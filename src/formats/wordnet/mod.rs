@@ -9,9 +9,10 @@ use std::io::BufRead;
 
 use itertools::Itertools;
 
-use super::input::{Input, InputFile, Report};
+use super::input::{Input, InputFile};
 use crate::error::{Error, Result};
 use crate::model::Lang;
+use crate::report::Report;
 use crate::wordnet::lexicon::Lexicon;
 
 #[derive(Clone, Copy)]

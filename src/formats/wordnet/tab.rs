@@ -4,9 +4,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::not_a_wordnet;
 use crate::error::{Error, Result};
-use crate::formats::input::{InputFile, Report};
+use crate::formats::input::InputFile;
 use crate::formats::table::{Row, Table};
 use crate::model::{Lang, Pos, SynsetKey, Text};
+use crate::report::Report;
 use crate::text::tidy;
 use crate::wordnet::lexicon::{
     Attribute, Dependency, Entry, Form, Header, Ids, Lexicon, Metadata, Phrase, Sense, Synset, ili_name, ili_number,

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::pairs::Headword;
-use crate::links::numeric::{add_scaled, normalize};
+use crate::numeric::{add_scaled, normalize};
 
 /// The lengths of the affixes that are compared, in letters. The longest takes in a light verb.
 const AFFIX_LENGTHS: [usize; 5] = [1, 2, 3, 4, 6];

@@ -3,20 +3,20 @@
 use rayon::prelude::*;
 
 use crate::error::Result;
-use crate::links::numeric::runs;
 use crate::model::Rows;
 use crate::monitor::Monitor;
+use crate::numeric::runs;
 
 /// Rows that a thread takes at a time.
 const BATCH: usize = 512;
 
 /// Builds `len` rows. `fill` is handed an empty one.
-pub(super) fn par_rows<T: Clone + Send>(len: usize, fill: impl Fn(u32, &mut Vec<T>) + Send + Sync) -> Rows<T> {
+pub(super) fn par_rows<T: Copy + Send>(len: usize, fill: impl Fn(u32, &mut Vec<T>) + Send + Sync) -> Rows<T> {
     par_rows_with(len, || (), |(), id, row| fill(id, row))
 }
 
 /// [`par_rows`] with scratch space that is reused from row to row.
-pub(super) fn par_rows_with<T: Clone + Send, S>(
+pub(super) fn par_rows_with<T: Copy + Send, S>(
     len: usize,
     scratch: impl Fn() -> S + Send + Sync,
     fill: impl Fn(&mut S, u32, &mut Vec<T>) + Send + Sync,
@@ -31,7 +31,10 @@ pub(super) fn par_rows_with<T: Clone + Send, S>(
     };
     let starts = (0..len).into_par_iter().step_by(BATCH);
     let batches: Vec<Rows<T>> = starts.map_init(|| (scratch(), Vec::new()), batch).collect();
-    batches.iter().flat_map(Rows::iter).map(|row| row.iter().cloned()).collect()
+    let mut all = Rows::default();
+    all.reserve(len, batches.iter().map(|batch| batch.items().len()).sum());
+    batches.iter().for_each(|batch| all.append(batch));
+    all
 }
 
 /// Calls `work` with each row of `shape` that is not empty, and with the `items` that lie over it.

@@ -7,7 +7,7 @@ use super::pairs::{Headword, Pair};
 use super::sheet::Sheet;
 use super::terms::{TERMS, terms_in};
 use super::{Evidence, Route};
-use crate::links::numeric::{LANES, Lanes, add_scaled, ratio};
+use crate::numeric::{LANES, Lanes, add_scaled, ratio};
 
 /// The translations that one word passes on to its relatives.
 const MOST_PASSED_ON: usize = 128;

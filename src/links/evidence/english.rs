@@ -5,8 +5,8 @@ use rayon::prelude::*;
 use super::batches::par_rows;
 use super::synsets::SynsetFacts;
 use super::terms::{Letters, TERMS, Term, term, terms_in};
-use crate::links::numeric::ln;
 use crate::model::{LemmaId, Pos, Relation, Rows, SynsetId};
+use crate::numeric::ln;
 use crate::wordnet::{Synset, Wordnet};
 
 /// More hyponyms than this say little about their parent.

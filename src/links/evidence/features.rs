@@ -2,7 +2,7 @@
 
 use multiversion::multiversion;
 
-use crate::links::numeric::ln;
+use crate::numeric::ln;
 
 macro_rules! features {
     ($($kind:ident { $($(#[$doc:meta])* $name:ident: $knee:literal..$top:literal,)* })*) => {

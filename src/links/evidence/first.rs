@@ -4,15 +4,15 @@ use super::batches::for_each_row;
 use super::echoes::Echoes;
 use super::features::Feature::*;
 use super::features::{Compressor, Values};
-use super::pairs::{GROUPS, Headword, Pair, bits};
+use super::pairs::{GROUPS, Headword, Pair};
 use super::parts_of_speech::PartsOfSpeech;
 use super::terms::Letters;
 use super::{Evidence, FEATURES, Route, Row, same_pos, same_synset};
 use crate::error::Result;
 use crate::links::Word;
-use crate::links::numeric::{normalize, ratio};
 use crate::model::Tag;
 use crate::monitor::Monitor;
+use crate::numeric::{bits, normalize, ratio};
 
 /// A corpus smaller than this, in tokens, says nothing by lacking a word.
 const TELLING_CORPUS: f32 = 10_000.0;

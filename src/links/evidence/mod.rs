@@ -28,10 +28,10 @@ use pairs::{Headword, Pairs};
 use rayon::prelude::*;
 use spelling::Spellings;
 
-use super::numeric::ln;
 use super::{Lexicon, Word};
 use crate::error::Result;
 use crate::model::{Pos, Rows, SynsetId, WordId};
+use crate::numeric::ln;
 
 /// The corpus neighbours that speak for a word.
 const MOST_COMPANIONS: usize = 24;

@@ -4,8 +4,8 @@ use super::batches::par_rows_with;
 use super::places::Places;
 use super::sheet::Sheet;
 use crate::links::Lexicon;
-use crate::links::numeric::{ln, ratio};
 use crate::model::{LemmaId, Pos, Rows, Tag, Translation};
+use crate::numeric::{ln, ratio};
 
 pub(super) type Headword = u32;
 
@@ -119,15 +119,6 @@ impl Pairs {
         let synonyms = synonyms(&of_headword, &of_lemma);
         Self { of_headword, of_lemma, knowing, synonyms }
     }
-}
-
-/// The numbers of the set bits.
-pub(super) fn bits(mut set: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(lowest)
-    })
 }
 
 fn slot(translation: &Translation) -> usize {

@@ -7,8 +7,8 @@ use super::affixes::AffixModel;
 use super::features::Feature::*;
 use super::features::Values;
 use super::pairs::Headword;
-use crate::links::numeric::normalize;
 use crate::model::Pos;
+use crate::numeric::normalize;
 
 pub(super) struct PartsOfSpeech<'a> {
     /// Each headword's, going by its translations and tags alone.

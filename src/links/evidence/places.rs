@@ -1,8 +1,8 @@
 //! How early each translation stands in its entry, seen from either language.
 
 use super::pairs::Headword;
-use crate::links::numeric::ratio;
 use crate::model::{Rows, Translation};
+use crate::numeric::ratio;
 
 /// The place of an only item, and of any in a list whose order means nothing.
 const UNKNOWN: f32 = 0.5;

@@ -10,15 +10,15 @@ use super::batches::{for_each_row, par_rows};
 use super::english::{Place, SenseFacts};
 use super::features::Feature::*;
 use super::features::{Compressor, Values};
-use super::pairs::{GROUPS, Headword, Pair, bits};
+use super::pairs::{GROUPS, Headword, Pair};
 use super::sheet::Sheet;
 use super::synsets::FIELDS;
 use super::terms::{TERMS, Term};
 use super::{Evidence, Route, Row, same_pos, same_synset};
 use crate::error::Result;
-use crate::links::numeric::{add_scaled, ratio};
 use crate::model::{Pos, Rows, SynsetId};
 use crate::monitor::Monitor;
+use crate::numeric::{add_scaled, bits, ratio};
 
 /// Links less likely than this do not speak for their word's relatives.
 const LEAST_P: f32 = 0.12;

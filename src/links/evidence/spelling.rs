@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use super::affixes::Affixes;
 use super::batches::par_rows;
 use super::pairs::Headword;
-use crate::links::numeric::ratio;
 use crate::model::Rows;
+use crate::numeric::ratio;
 
 /// Alphabetical neighbours on each side that may belong to a word's family.
 const FAMILY_REACH: usize = 4;

@@ -7,7 +7,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::network::{BIASES, Network, OUTPUT, UNITS, Units};
 use crate::links::evidence::{FEATURES, Row};
-use crate::links::numeric::{add_scaled, dot, sigmoid};
+use crate::numeric::{add_scaled, dot, sigmoid};
 
 /// Labels from one source.
 pub(super) struct Lesson<'a> {

@@ -19,11 +19,11 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::evidence::{Evidence, Feature, KINDS, Kind, Row};
-use super::numeric::{normalize, runs, sigmoid};
 use super::{About, Convergence, Label, Labels, Lexicon, Links, Method, Opinion, Settings, sampler};
 use crate::error::{Error, Result};
 use crate::model::{Rows, SynsetId, WordId};
 use crate::monitor::Monitor;
+use crate::numeric::{normalize, runs, sigmoid};
 
 /// The sampler leaves out links that are less likely than this, and than half their word's best.
 /// Its work grows with the square of the candidates, and most of those are plainly wrong.

@@ -3,7 +3,7 @@
 use multiversion::multiversion;
 
 use crate::links::evidence::{FEATURES, Feature, KINDS, Row};
-use crate::links::numeric::{add_scaled, dot};
+use crate::numeric::{add_scaled, dot};
 
 /// Hidden units. The last is always 1, and so carries the output's bias.
 pub(super) const UNITS: usize = 48;

@@ -10,9 +10,9 @@ use rayon::prelude::*;
 use crate::error::{Error, Result};
 use crate::graph::{Corpus, Graph, Occurrence, WINDOW};
 use crate::links::Settings;
-use crate::links::numeric::{LANES, Lanes};
 use crate::model::{Rows, SynsetId, WordId};
 use crate::monitor::Monitor;
+use crate::numeric::{LANES, Lanes};
 
 /// The cap on a word's occurrences unless one is set. It is halved until the sums number at most
 /// [`MOST_SUMS`].

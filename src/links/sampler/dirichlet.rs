@@ -1,25 +1,23 @@
 //! Dirichlet draws for many words at once.
 //!
 //! Gamma variates are drawn as logarithms, because a shape of 0.001 underflows half the time
-//! otherwise.
+//! otherwise. All get one try side by side, and those that it rejects are drawn one by one.
 
 use std::f32::consts::PI;
 
 use multiversion::multiversion;
 use rand::Rng;
+use rand_distr::{Distribution, Gamma};
 
-use crate::links::numeric::{exp, ln, normalize, runs, sin, unit};
+use crate::numeric::{exp, ln, normalize, runs, sin, unit};
 
 /// Below this, products with θ would be subnormal, which is slow.
 const LEAST_LOG: f32 = -60.0;
 
-/// Buffers that one draw leaves to the next.
+/// A buffer that one draw leaves to the next.
 #[derive(Default)]
 pub(super) struct Dirichlet {
     bits: Vec<[u32; 4]>,
-    rejected: Vec<u32>,
-    shapes: Vec<f32>,
-    logs: Vec<f32>,
 }
 
 impl Dirichlet {
@@ -31,16 +29,15 @@ impl Dirichlet {
         rng: &mut impl Rng,
         theta: &mut [f32],
     ) {
-        propose(shapes, random_bits(&mut self.bits, shapes.len(), rng), theta);
-        self.rejected.clear();
-        self.rejected.extend(theta.iter().zip(0..).filter(|(log, _)| log.is_nan()).map(|(_, index)| index));
-        while !self.rejected.is_empty() {
-            self.shapes.clear();
-            self.shapes.extend(self.rejected.iter().map(|&index| shapes[index as usize]));
-            self.logs.resize(self.shapes.len(), 0.0);
-            propose(&self.shapes, random_bits(&mut self.bits, self.shapes.len(), rng), &mut self.logs);
-            self.rejected.iter().zip(&self.logs).for_each(|(&index, &log)| theta[index as usize] = log);
-            self.rejected.retain(|&index| theta[index as usize].is_nan());
+        self.bits.clear();
+        self.bits.extend(shapes.iter().map(|_| {
+            let (a, b) = (rng.next_u64(), rng.next_u64());
+            [a as u32, (a >> 32) as u32, b as u32, (b >> 32) as u32]
+        }));
+        propose(shapes, &self.bits, theta);
+        for (log, &shape) in theta.iter_mut().zip(shapes).filter(|(log, _)| log.is_nan()) {
+            let (raised, boost) = raise(shape, rng.next_u32());
+            *log = Gamma::new(raised, 1.0).map_or(0.0, |gamma| ln(gamma.sample(rng).max(f32::MIN_POSITIVE))) + boost;
         }
         for run in runs(theta, lengths.clone()) {
             let largest = run.iter().fold(f32::MIN, |a, &b| if b > a { b } else { a });
@@ -51,21 +48,18 @@ impl Dirichlet {
     }
 }
 
-fn random_bits<'a>(bits: &'a mut Vec<[u32; 4]>, len: usize, rng: &mut impl Rng) -> &'a [[u32; 4]] {
-    bits.clear();
-    bits.extend((0..len).map(|_| {
-        let (a, b) = (rng.next_u64(), rng.next_u64());
-        [a as u32, (a >> 32) as u32, b as u32, (b >> 32) as u32]
-    }));
-    bits
+/// A shape of at least 1, and what to add to the logarithm of its variate: Gamma(a) is Gamma(a + 1)
+/// times a uniform variate to the power 1/a.
+#[inline(always)]
+fn raise(shape: f32, bits: u32) -> (f32, f32) {
+    if shape < 1.0 { (shape + 1.0, ln(unit(bits)) / shape) } else { (shape, 0.0) }
 }
 
 /// One round of Marsaglia and Tsang's method: the logarithm of a Gamma variate, or NaN if rejected.
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
 fn propose(shapes: &[f32], bits: &[[u32; 4]], logs: &mut [f32]) {
     for ((&shape, bits), log) in shapes.iter().zip(bits).zip(logs) {
-        // Gamma(a) is Gamma(a + 1) times a uniform variate to the power 1/a.
-        let (raised, boost) = if shape < 1.0 { (shape + 1.0, ln(unit(bits[0])) / shape) } else { (shape, 0.0) };
+        let (raised, boost) = raise(shape, bits[0]);
         let normal = (-2.0 * ln(unit(bits[1]))).abs().sqrt() * sin(PI * (unit(bits[2]) - 0.5));
         let d = raised - 1.0 / 3.0;
         let step = normal / (9.0 * d).sqrt();

@@ -20,12 +20,12 @@ use rand::{Rng, RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
-use super::numeric::{LANES, Lanes, normalize, runs, unit};
 use super::{Method, Settings};
 use crate::error::Result;
 use crate::graph::{Corpus, Graph};
 use crate::model::{Rows, SynsetId};
 use crate::monitor::Monitor;
+use crate::numeric::{LANES, Lanes, normalize, runs, unit};
 
 /// Links in a shard: enough to fill vectors, few enough to stay in cache.
 const SHARD_LINKS: usize = 512;

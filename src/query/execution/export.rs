@@ -19,9 +19,6 @@ use crate::tables::catalog::SourceKind;
 use crate::tables::sources;
 use crate::wordnet::lexicon::{self, Lexicon, Metadata};
 
-/// The extension of a slice that is itself a database.
-const DATABASE: &str = "vazhe";
-
 pub(crate) fn settings() -> Vec<&'static str> {
     [&["overwrite", "format", "licence"][..], &Metadata::NAMES].concat()
 }
@@ -45,29 +42,24 @@ pub(super) fn run(export: &Export, stages: &[Stage], context: Context<'_, '_>) -
     let top = export.top.as_ref().map(|top| context.params.count(top)).transpose()?;
     let job = Job { context, stages, top, path: Path::new(path.as_ref()), metadata };
     let here = |error: Error| error.at(export.path.span());
-    let name =
-        named.clone().unwrap_or_else(|| job.path.extension().unwrap_or_default().to_string_lossy().to_lowercase());
-    let format = (name != DATABASE && !cloud::is_graph_format(&name))
-        .then(|| Format::of(job.path, named.as_deref()))
-        .transpose()
-        .map_err(here)?;
+    let format = Format::of(job.path, named.as_deref()).map_err(here)?;
     context.stay_outside(job.path).map_err(here)?;
 
     let mut out = Destination::create(job.path, overwrite)?;
     let written = match (&export.what, format) {
-        (Exported::Source(source), Some(format)) if format.is_wordnet() => {
+        (Exported::Source(source), _) if format.is_wordnet() => {
             job.source(&context.params.text(source)?, format, &mut out).map_err(|error| error.at(source.span()))
         }
         (Exported::Source(_), _) => {
             Err(Error::statement("a source is exported as a wordnet").help("use xml, json, ttl or tab"))
         }
-        (_, None) if name == DATABASE => job.database(&mut out),
-        (_, None) => job.graph(&name, &mut out),
-        (_, Some(Format::Json)) if job.link_columns().is_err() => job.rows(relational::Format::Json, &mut out),
-        (_, Some(Format::Tsv)) => job.rows(relational::Format::Tsv, &mut out),
-        (_, Some(Format::Csv)) => job.rows(relational::Format::Csv, &mut out),
-        (_, Some(Format::Jsonl)) => job.rows(relational::Format::Jsonl, &mut out),
-        (_, Some(format)) => job.wordnet(format, &mut out),
+        (_, Format::Database) => job.database(&mut out),
+        (_, Format::GraphMl | Format::Dot) => job.graph(format, &mut out),
+        (_, Format::Json) if job.link_columns().is_err() => job.rows(relational::Format::Json, &mut out),
+        (_, Format::Tsv) => job.rows(relational::Format::Tsv, &mut out),
+        (_, Format::Csv) => job.rows(relational::Format::Csv, &mut out),
+        (_, Format::Jsonl) => job.rows(relational::Format::Jsonl, &mut out),
+        _ => job.wordnet(format, &mut out),
     };
     let written = written.map_err(here)?;
     context.monitor.check()?;
@@ -203,7 +195,7 @@ impl<'a> Job<'a, '_> {
         Ok(counted(links.len(), "link"))
     }
 
-    fn graph(&self, format: &str, out: &mut Destination) -> Result<String> {
+    fn graph(&self, format: Format, out: &mut Destination) -> Result<String> {
         let [stage] = self.stages else { return Err(not_a_cloud()) };
         if !matches!(stage.written.source.as_deref(), Some(Source::Cloud(_)))
             || stage.written.clauses != Default::default()

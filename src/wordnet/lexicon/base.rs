@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::ids::is_usual_id;
 use super::{Entry, Lexicon, PartOfSpeech, Sense, Synset, ili_number, take_back};
 use crate::error::{Error, Result};
-use crate::formats::input::Report;
 use crate::model::{Pos, Rows, SynsetId, SynsetKey, Text};
+use crate::report::Report;
 use crate::text::tidy;
 use crate::wordnet::{self, Contents, Exception, Member};
 

@@ -4,8 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ids::is_usual_id;
 use super::{Attribute, Lexicon, ili_number, pwn30, take_back};
-use crate::formats::input::Report;
 use crate::model::{SynsetId, SynsetKey, Text};
+use crate::report::Report;
 use crate::text::tidy;
 use crate::wordnet::{Contents, Wordnet};
 

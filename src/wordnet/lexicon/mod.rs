@@ -14,8 +14,8 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Exception;
-use crate::formats::input::Report;
 use crate::model::{Lang, Pos, Relation, Text};
+use crate::report::Report;
 
 pub(crate) use attributes::{Attribute, Attributes, Rare};
 pub(crate) use base::base;

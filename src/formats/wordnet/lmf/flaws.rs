@@ -4,8 +4,8 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::{Error, Result};
-use crate::formats::input::Report;
 use crate::model::Relation::{self, *};
+use crate::report::Report;
 use crate::wordnet::lexicon::{Lexicon, Pointer, ili_number};
 
 /// Relations that a wordnet states in both directions.

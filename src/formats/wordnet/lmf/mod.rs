@@ -5,9 +5,10 @@ mod flaws;
 
 use self::element::Element;
 use crate::error::{Error, Result};
-use crate::formats::input::{InputFile, Report};
+use crate::formats::input::InputFile;
 use crate::formats::xml::{self, Node};
 use crate::model::Lang;
+use crate::report::Report;
 use crate::wordnet::lexicon::Lexicon;
 
 /// The file's lexicons. `lang` stands in for a language that is missing or is no BCP 47 tag.

@@ -11,8 +11,9 @@ use rustc_hash::FxHashMap;
 use self::records::{Index, Record};
 use self::tables::PARTS;
 use crate::error::{Error, Result};
-use crate::formats::input::{InputFile, Report};
+use crate::formats::input::InputFile;
 use crate::model::{Lang, Pos, SynsetKey, Text};
+use crate::report::Report;
 use crate::wordnet::Exception;
 use crate::wordnet::lexicon::{Attribute, Frame, Header, Lexicon, pwn30};
 

@@ -7,9 +7,11 @@ use std::ops::Deref;
 use itertools::Itertools;
 
 use crate::error::{Error, Result};
+use crate::formats::input::{Input, Options};
 use crate::lookup::{LIKELY, Synset, names};
 use crate::model::{Class, Lang, WordId};
 use crate::query::execution::Context;
+use crate::query::execution::each_setting;
 use crate::query::plan::Stage;
 use crate::query::relational::{RowSink, Value};
 use crate::query::syntax::ast::{Arg, Setting, Source, Term};
@@ -107,6 +109,13 @@ impl<'a, 'c> Call<'a, 'c> {
     /// The stage's settings that have one of these names.
     pub fn settings(&self, names: &'c [&str]) -> impl Iterator<Item = &'c Setting> {
         self.stage.written.settings.iter().filter(|setting| names.contains(&setting.name.as_str()))
+    }
+
+    /// Opens the file that the read names, with those of its settings that are about files.
+    pub fn open(&self, path: &Arg) -> Result<Input> {
+        let mut options = Options::default();
+        each_setting(self.settings(Options::NAMES), self.params, |name, value| options.set(name, value))?;
+        Input::open(&self.params.text(path)?, &options, self.monitor).map_err(|error| error.at(path.span()))
     }
 
     /// Whether anything looks at a column, so that it is worth working out.

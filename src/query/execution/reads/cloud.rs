@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::{Call, Flow, Out, Read, Takes, columns, probability};
 use crate::clusters::Cloud;
 use crate::error::{Error, Result};
+use crate::formats::output::Format;
 use crate::formats::output::graph::{self, Edge, Node};
 use crate::model::WordId;
 use crate::senses::Background;
@@ -68,13 +69,8 @@ fn nodes<'a>(call: &Call<'a, '_>, language: &'a Language, word: WordId) -> Resul
     Ok((cloud, nodes))
 }
 
-/// Whether an export's format, which is its extension unless `WITH format` names one, is a graph's.
-pub(in crate::query::execution) fn is_graph_format(name: &str) -> bool {
-    matches!(name, "graphml" | "dot" | "gv")
-}
-
 /// Writes the cloud of the call's word with its edges. Of several parts of speech, the commonest is taken.
-pub(in crate::query::execution) fn export(call: &Call<'_, '_>, format: &str) -> Result<String> {
+pub(in crate::query::execution) fn export(call: &Call<'_, '_>, format: Format) -> Result<String> {
     let Some(&(language, word)) = call.corpus_words()?.first() else {
         return Err(
             Error::statement(format!("\"{}\" has no cloud", call.word())).help("name a content word of the corpus")
@@ -91,5 +87,5 @@ pub(in crate::query::execution) fn export(call: &Call<'_, '_>, format: &str) -> 
         })
     };
     let (name, edges) = (language.vocabulary.word(word)?.spelling, (0..nodes.len()).flat_map(edges_of));
-    Ok(if format == "graphml" { graph::graphml(name, &nodes, edges) } else { graph::dot(name, &nodes, edges) })
+    Ok(if format == Format::GraphMl { graph::graphml(name, &nodes, edges) } else { graph::dot(name, &nodes, edges) })
 }

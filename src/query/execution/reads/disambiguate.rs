@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use super::{Call, Flow, Out, Read, Stop, Takes, columns, induce, probability};
+use super::{Call, Flow, Out, Read, Stop, Takes, columns, probability};
 use crate::error::{Error, ErrorKind, Result};
 use crate::formats::corpus;
-use crate::formats::input::Report;
 use crate::model::Lang;
 use crate::query::relational::Value;
 use crate::query::syntax::ast::Source;
+use crate::report::Report;
 use crate::senses::{Background, Choice, Disambiguator, language_of};
 use crate::tables::base::Base;
 
@@ -54,7 +54,7 @@ fn file<'a>(call: &Call<'a, '_>, out: &mut Out<'_, 'a>) -> Flow {
     };
     let mut disambiguator = Disambiguator::new(Background::new(call.tables(), lang)?);
     let (mut report, mut sentences, mut stop) = (Report::default(), 0u64, None);
-    let outcome = corpus::read(&induce::open(call, path)?, lang, &mut report, &mut |file, sentence| {
+    let outcome = corpus::read(&call.open(path)?, lang, &mut report, &mut |file, sentence| {
         call.monitor.check()?;
         sentences += 1;
         let place = [file.name().to_owned().into(), sentence.line.into(), sentences.into()];

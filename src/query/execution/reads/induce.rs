@@ -6,7 +6,6 @@ use super::trials::trials;
 use super::{Call, Flow, Out, Read, Takes, columns, probability};
 use crate::clusters::{Label, Measures, Settings};
 use crate::error::{Error, Result};
-use crate::formats::input::{Input, Options};
 use crate::formats::table::contexts::{self, ContextRow};
 use crate::query::execution::each_setting;
 use crate::query::relational::Value;
@@ -87,15 +86,8 @@ fn evaluate<'a>(call: &Call<'a, '_>, out: &mut Out<'_, 'a>) -> Flow {
     Ok(())
 }
 
-/// Opens the file that a read names, with those of its settings that are about files.
-pub(super) fn open(call: &Call<'_, '_>, path: &Arg) -> Result<Input> {
-    let mut options = Options::default();
-    each_setting(call.settings(Options::NAMES), call.params, |name, value| options.set(name, value))?;
-    Input::open(&call.params.text(path)?, &options, call.monitor).map_err(|error| error.at(path.span()))
-}
-
 fn read<'a>(call: &Call<'a, '_>, path: &Arg) -> Result<(Vec<ContextRow>, Background<'a>)> {
-    let rows = contexts::read(&open(call, path)?)?;
+    let rows = contexts::read(&call.open(path)?)?;
     let lang = language_of(call.tables(), call.lang, rows.iter().map(|row| row.sentence.as_str()))?;
     if call.tables().require(&lang).is_err() {
         call.monitor

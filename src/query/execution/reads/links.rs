@@ -16,9 +16,9 @@ use crate::tables::judgments::{self, InForce};
 const LINK: &[Column] = columns![word: Word, lang: Lang, pos: Pos, synset: Synset, p: Float, theta: Float, lemmas: Text, gloss: Text, status: Text];
 const SENSE: &[Column] = columns![word: Word, lang: Lang, pos: Pos, synset: Synset, p: Float, theta: Float, lemmas: Text, gloss: Text, status: Text, inflected: Bool];
 
-/// A row of [`SENSE`], whose start is a row of [`LINK`].
+/// A row of [`SENSE`], whose start is a row of [`LINK`] and most of one of `REVIEW`.
 #[inline]
-fn cells<'a>(sense: &Sense<'a>) -> [Value<'a>; 10] {
+pub(super) fn cells<'a>(sense: &Sense<'a>) -> [Value<'a>; 10] {
     let Synset { summary, .. } = sense.synset;
     [
         sense.word.into(),

@@ -1,6 +1,7 @@
 //! `REVIEW`.
 
-use super::{Call, Flow, Out, Read, Takes, columns, probability};
+use super::links::cells;
+use super::{Call, Flow, Out, Read, Takes, columns};
 use crate::error::Result;
 use crate::links::review;
 use crate::lookup::Linked;
@@ -27,17 +28,8 @@ fn review<'a>(call: &Call<'a, '_>, out: &mut Out<'_, 'a>) -> Flow {
             for rank in queue(linked, ranks)? {
                 let Some(sense) = linked.built(rank)? else { continue };
                 any = true;
-                out.row(&[
-                    sense.word.into(),
-                    sense.lang.into(),
-                    sense.synset.pos().into(),
-                    sense.synset.key().into(),
-                    probability(sense.p),
-                    probability(sense.theta),
-                    sense.synset.summary.lemmas.into(),
-                    sense.synset.gloss().into(),
-                    sense.synset.examples()?.join("; ").into(),
-                ])?;
+                let examples = sense.synset.examples()?.join("; ").into();
+                out.row(&[&cells(&sense)[..REVIEW.columns.len() - 1], &[examples]].concat())?;
             }
         }
     }

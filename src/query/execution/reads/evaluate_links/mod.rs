@@ -8,7 +8,6 @@ use std::path::PathBuf;
 use itertools::Itertools;
 use reference::Reference;
 
-use super::induce::open;
 use super::trials::trials;
 use super::{Call, Flow, Out, Read, Takes, columns, probability};
 use crate::build::Material;
@@ -18,9 +17,10 @@ use crate::links::measures::{BINS, Measures, Scored, size_at};
 use crate::links::{self, Convergence, Method, Settings};
 use crate::lookup::Linked;
 use crate::model::Class;
-use crate::query::execution::switch;
+use crate::query::execution::{each_setting, switch};
 use crate::query::relational::Value;
 use crate::query::syntax::ast::{Arg, Source, Stage};
+use crate::setting::choose;
 use crate::tables::links::Link;
 use crate::tables::vocabulary::Word;
 
@@ -107,7 +107,7 @@ fn evaluate<'a>(call: &Call<'a, '_>, out: &mut Out<'_, 'a>) -> Flow {
     let words: Vec<Word<&str>> =
         (0..language.vocabulary.len()).map(|word| language.vocabulary.word(word)).try_collect()?;
     let mut reference = match against {
-        Some(path) => Reference::read(&open(call, path)?, tables, language, call.monitor)?,
+        Some(path) => Reference::read(&call.open(path)?, tables, language, call.monitor)?,
         None => Reference::default(),
     };
     let learns = all_settings.iter().any(|settings| settings.method == Method::Ranked);
@@ -183,23 +183,16 @@ fn row<'a>(trial: &Trial, links: &[Scored], tokens: u64, gold: usize) -> [Value<
 impl Options {
     fn read(call: &Call<'_, '_>) -> Result<Self> {
         let mut options = Self::default();
-        let named = |names: &'static [&str]| {
-            call.stage.written.settings.iter().filter(move |setting| names.contains(&setting.name.as_str()))
-        };
         let size = |arg: &Arg| call.params.count(arg).map(|size| size as usize);
-        options.sizes = named(&["top"]).flat_map(|setting| &setting.values).map(size).try_collect()?;
-        let singles = named(&["by", "words", "svg", "overwrite"]).cloned().collect_vec();
-        crate::query::execution::each_setting(&singles, call.params, |name, value| {
-            let unknown =
-                |choices: &str| Error::statement(format!("`{name}` cannot be {value}")).help(format!("use {choices}"));
-            match (name, value.to_lowercase().as_str()) {
-                ("by", "size") => options.by = By::Size,
-                ("by", "p") => options.by = By::P,
-                ("by", "precision") => options.by = By::Precision,
-                ("by", _) => return Err(unknown("size, p or precision")),
-                ("words", words @ ("all" | "corpus")) => options.corpus_words_only = words == "corpus",
-                ("words", _) => return Err(unknown("all or corpus")),
-                ("svg", _) => options.svg = Some(value.into()),
+        options.sizes = call.settings(&["top"]).flat_map(|setting| &setting.values).map(size).try_collect()?;
+        each_setting(call.settings(&["by", "words", "svg", "overwrite"]), call.params, |name, value| {
+            let rows = [("size", By::Size), ("p", By::P), ("precision", By::Precision)];
+            match name {
+                "by" => options.by = choose("kind of row", value, &rows)?,
+                "words" => {
+                    options.corpus_words_only = choose("set of words", value, &[("all", false), ("corpus", true)])?
+                }
+                "svg" => options.svg = Some(value.into()),
                 _ => options.overwrite = switch(value)?,
             }
             Ok(())

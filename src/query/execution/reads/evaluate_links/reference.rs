@@ -3,12 +3,13 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::build::read_judgments;
-use crate::error::{Error, Result};
-use crate::formats::input::{Input, Report};
+use crate::error::{Error, Result, counted};
+use crate::formats::input::Input;
 use crate::formats::wordnet;
 use crate::lookup::Linked;
 use crate::model::{SynsetId, Text};
 use crate::monitor::Monitor;
+use crate::report::Report;
 use crate::tables::vocabulary::{HeadwordId, Word};
 use crate::tables::{Language, Tables};
 use crate::wordnet::lexicon;
@@ -94,7 +95,8 @@ impl Reference {
         let count = self.left_out.iter().filter(|&&link| self.stated(link).is_some()).count();
         if count > 0 {
             monitor.note(format!(
-                "left out {count} links that the database has as judgments or has learned from a curated wordnet"
+                "left out {} that the database has as judgments or has learned from a curated wordnet",
+                counted(count, "link")
             ));
         }
         let lang = linked.language.lang.primary();

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::error::Result;
+use crate::error::{Result, counted};
 use crate::links::Kind;
 use crate::lookup::{LIKELY, Linked, Synset};
 use crate::model::{LemmaId, Pos, Translation};
@@ -85,7 +85,8 @@ impl<'a> Facts<'a> {
                 (1, _) => format!("the only sense of \"{english}\""),
                 (all, 0) => format!("sense {} of {all} of \"{english}\"", at + 1),
                 (all, uses) => {
-                    format!("sense {} of {all} of \"{english}\", with {} of its {uses} tagged uses", at + 1, own.count)
+                    let uses = counted(uses, "tagged use");
+                    format!("sense {} of {all} of \"{english}\", with {} of its {uses}", at + 1, own.count)
                 }
             });
         }
@@ -154,12 +155,7 @@ impl<'a> Facts<'a> {
             tagged += u64::from(vocabulary.word(word)?.tagged);
         }
         let corpus = (tagged > 0).then(|| {
-            format!(
-                "the corpus tags it as {} in {} of {}",
-                name_of(pos),
-                self.word.tagged,
-                counted(tagged as usize, "use")
-            )
+            format!("the corpus tags it as {} in {} of {}", name_of(pos), self.word.tagged, counted(tagged, "use"))
         });
         let stated =
             self.naming.iter().filter_map(|translation| translation.tag?.pos()).unique().map(name_of).collect_vec();
@@ -206,7 +202,7 @@ impl<'a> Facts<'a> {
         } else {
             "a concept"
         };
-        Ok(format!("{what}{file} with {} in English text", counted(uses as usize, "tagged use")))
+        Ok(format!("{what}{file} with {} in English text", counted(uses, "tagged use")))
     }
 
     fn corpus(&self) -> String {
@@ -215,7 +211,7 @@ impl<'a> Facts<'a> {
             0 => "the corpus lacks the word".into(),
             count => format!(
                 "{} in the corpus; the sampler gives this sense {:.0}%",
-                counted(count as usize, "use"),
+                counted(count, "use"),
                 100.0 * self.link.theta
             ),
         }
@@ -282,10 +278,6 @@ fn distinct(translations: &[Translation]) -> impl Iterator<Item = &Translation> 
 
 fn name_of(pos: Pos) -> &'static str {
     ["a noun", "a verb", "an adjective", "an adverb"][pos as usize]
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn quoted(items: impl IntoIterator<Item = impl std::fmt::Display>) -> String {

@@ -8,8 +8,9 @@ use itertools::Itertools;
 
 use super::{Call, Flow, Out, Read, Takes, columns, probability};
 use crate::error::Result;
-use crate::links::{Kind, Method, sigmoid};
+use crate::links::{Kind, Method};
 use crate::lookup::{Linked, Synset};
+use crate::numeric::sigmoid;
 use crate::query::relational::Value;
 use crate::tables::links::Rank;
 

@@ -4,12 +4,12 @@
 use std::f32::consts::{LN_2, LOG2_E};
 
 /// Numbers that are worked on side by side.
-pub(super) const LANES: usize = 16;
-pub(super) type Lanes = [f32; LANES];
+pub(crate) const LANES: usize = 16;
+pub(crate) type Lanes = [f32; LANES];
 
 /// `sum += factor × items`.
 #[inline(always)]
-pub(super) fn add_scaled<const N: usize>(sum: &mut [f32; N], factor: f32, items: &[f32; N]) {
+pub(crate) fn add_scaled<const N: usize>(sum: &mut [f32; N], factor: f32, items: &[f32; N]) {
     let (mut total, items) = (*sum, *items);
     for lane in 0..N {
         total[lane] += factor * items[lane];
@@ -19,7 +19,7 @@ pub(super) fn add_scaled<const N: usize>(sum: &mut [f32; N], factor: f32, items:
 
 /// For a whole number of vectors; adds up in the same order on every processor.
 #[inline(always)]
-pub(super) fn dot<const N: usize>(a: &[f32; N], b: &[f32; N]) -> f32 {
+pub(crate) fn dot<const N: usize>(a: &[f32; N], b: &[f32; N]) -> f32 {
     let mut sums = [0.0; LANES];
     for (a, b) in a.as_chunks::<LANES>().0.iter().zip(b.as_chunks::<LANES>().0) {
         for lane in 0..LANES {
@@ -32,7 +32,7 @@ pub(super) fn dot<const N: usize>(a: &[f32; N], b: &[f32; N]) -> f32 {
 
 /// `part / whole`, or 0 where there is no whole.
 #[inline(always)]
-pub(super) fn ratio(part: f32, whole: f32) -> f32 {
+pub(crate) fn ratio(part: f32, whole: f32) -> f32 {
     if whole > 0.0 { part / whole } else { 0.0 }
 }
 
@@ -41,25 +41,36 @@ pub(crate) fn sigmoid(log_odds: f32) -> f32 {
     1.0 / (1.0 + exp(-log_odds.clamp(-30.0, 30.0)))
 }
 
+/// The numbers of the set bits, rising.
+#[inline]
+pub(crate) fn bits(set: impl Into<u64>) -> impl Iterator<Item = usize> {
+    let mut set = set.into();
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(lowest)
+    })
+}
+
 /// Cuts a slice into consecutive runs.
-pub(super) fn runs<T>(mut items: &mut [T], lengths: impl Iterator<Item = usize>) -> impl Iterator<Item = &mut [T]> {
+pub(crate) fn runs<T>(mut items: &mut [T], lengths: impl Iterator<Item = usize>) -> impl Iterator<Item = &mut [T]> {
     lengths.map_while(move |length| items.split_off_mut(..length))
 }
 
-pub(super) fn normalize(weights: &mut [f32]) {
+pub(crate) fn normalize(weights: &mut [f32]) {
     let total: f32 = weights.iter().sum();
     weights.iter_mut().for_each(|weight| *weight /= total);
 }
 
 /// A uniform variate strictly between 0 and 1.
 #[inline(always)]
-pub(super) fn unit(bits: u32) -> f32 {
+pub(crate) fn unit(bits: u32) -> f32 {
     ((bits >> 9) as i32 as f32 + 0.5) / (1 << 23) as f32
 }
 
 /// For positive, normal `x`.
 #[inline(always)]
-pub(super) fn ln(x: f32) -> f32 {
+pub(crate) fn ln(x: f32) -> f32 {
     // Splits x into a power of two and a mantissa between √½ and √2.
     let exponent = (x.to_bits() as i32).wrapping_sub(0x3f35_04f3) >> 23;
     let mantissa = f32::from_bits(x.to_bits().wrapping_sub((exponent << 23) as u32));
@@ -70,7 +81,7 @@ pub(super) fn ln(x: f32) -> f32 {
 
 /// For `x` from -80 to 80.
 #[inline(always)]
-pub(super) fn exp(x: f32) -> f32 {
+pub(crate) fn exp(x: f32) -> f32 {
     // Adding 1.5 × 2²³ rounds to a whole number and leaves it in the low bits.
     const ROUNDER: f32 = 12_582_912.0;
     let shifted = x * LOG2_E + ROUNDER;
@@ -81,7 +92,7 @@ pub(super) fn exp(x: f32) -> f32 {
 
 /// For `x` within a quarter turn of 0.
 #[inline(always)]
-pub(super) fn sin(x: f32) -> f32 {
+pub(crate) fn sin(x: f32) -> f32 {
     let xx = x * x;
     x * (1.0 + xx * (-1.0 / 6.0 + xx * (1.0 / 120.0 + xx * (-1.0 / 5040.0 + xx * (1.0 / 362_880.0)))))
 }
