@@ -82,11 +82,11 @@ def counts(bench: Bench) -> None:
 
     # zxx is the tag for "no language": it has no stop words and no inflection, so all three count the same.
     script = f'INGEST CORPUS "{path}" LANG zxx WITH check_language = false; BUILD CLUSTERS WITH words = 0'
-    db = bench.fresh("counts.db")
-    stages = bench.engine("stages", db, script)
-    ours = sum(seconds for stage, seconds in stages.items() if not re.search("vectors|cluster", stage))
+    db = bench.work / "counts.db"
+    runs = [bench.engine("stages", bench.fresh(db.name), script) for _ in range(3)]
+    ours = min(sum(took for stage, took in run.items() if not re.search("vectors|cluster", stage)) for run in runs)
     rows = bench.vazhe(db, f'NEIGHBORS "{word}" SELECT word, count').stdout.splitlines()[1:]
-    peers = {"scikit-learn with SciPy": best(with_scikit_learn, 1), "DuckDB": best(with_duckdb, 1)}
+    peers = {"scikit-learn with SciPy": best(with_scikit_learn), "DuckDB": best(with_duckdb)}
     for name, (theirs, row) in peers.items():
         row.pop(word, None)
         agree(name, {other: int(count) for other, count in map(str.split, rows)}, row)

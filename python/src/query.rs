@@ -17,7 +17,7 @@ pub(crate) struct Query {
 impl Query {
     /// All its rows as tuples, read without the GIL.
     pub fn rows<'py>(&self, py: Python<'py>, snapshot: &Snapshot, params: &Params) -> PyResult<Bound<'py, PyList>> {
-        let outcome = interrupt::poll(py, |monitor| self.prepared.run(snapshot, params, monitor))?;
+        let outcome = interrupt::poll(py, |monitor| self.prepared.rows_with(snapshot, params, monitor))?;
         let rows = outcome.map_err(|error| exception(&error, Some(&self.text)))?;
         values::tuples(py, rows.iter().map(|row| row.values()))
     }

@@ -51,11 +51,11 @@ impl Query {
 
     /// All its rows, which borrow their text from the snapshot.
     pub fn rows<'a>(&self, snapshot: &'a Snapshot, params: &Params) -> Result<Rows<'a>> {
-        self.run(snapshot, params, &Monitor::default())
+        self.rows_with(snapshot, params, &Monitor::default())
     }
 
     /// Like [`rows`](Self::rows), with notes and cancellation.
-    pub fn run<'a>(&self, snapshot: &'a Snapshot, params: &Params, monitor: &Monitor) -> Result<Rows<'a>> {
+    pub fn rows_with<'a>(&self, snapshot: &'a Snapshot, params: &Params, monitor: &Monitor) -> Result<Rows<'a>> {
         let mut rows = Rows::new(self.0.columns.clone());
         execution::read(&self.0, Context { snapshot, params, monitor }, &mut |row| rows.push(row.iter().cloned()))?;
         Ok(rows)

@@ -288,7 +288,12 @@ impl Transaction {
             |lexicon: &&Lexicon| lexicon.header.extends.as_ref().is_some_and(|extended| extended.id == base.header.id);
         let extensions = english.iter().map(|(_, lexicon)| lexicon).filter(extends_base).collect_vec();
         let contents = lexicon::base(base, &extensions, self.reports.get_mut(id).unwrap_or(&mut Report::default()))?;
-        let (wordnet, ()) = rayon::join(|| Arc::new(Wordnet::new(contents)), || drop(english));
+        let mut wordnet = Arc::default();
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| wordnet = Arc::new(Wordnet::new(contents)));
+            // Memory is soonest used again if the thread that took it frees it.
+            drop(english);
+        });
         self.wordnet = Some(wordnet.clone());
         for write in [base::write, glosses::write] {
             let wordnet = wordnet.clone();

@@ -140,3 +140,19 @@ impl Counter {
 fn take_bits(groups: &mut [u64], group: usize) -> impl Iterator<Item = usize> + use<> {
     bits(std::mem::take(&mut groups[group])).map(move |bit| group * 64 + bit)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// No corpus that is quick to ingest has so many words.
+    #[test]
+    fn neighbours_come_in_order_from_every_level_of_bits() {
+        let sentences = [vec![600_000, 7, 64, 262_144], vec![4_096, 7, 600_000, 600_000]].into_iter().collect();
+        let corpus = Corpus::new(600_001, sentences, &[]);
+        let counts = |_, edges: &[Edge]| edges.iter().map(|edge| (edge.word, edge.sentences, edge.windows)).collect();
+        let rows: Vec<Vec<_>> = count_rows(&corpus, 0..2, &[7, 64], counts).flatten().collect();
+        assert_eq!(rows[0], [(64, 1, 1), (4_096, 1, 1), (262_144, 1, 1), (600_000, 2, 3)]);
+        assert_eq!(rows[1], [(7, 1, 1), (262_144, 1, 1), (600_000, 1, 1)]);
+    }
+}

@@ -14,17 +14,18 @@ use crate::monitor::Monitor;
 use crate::tables::Tables;
 use crate::tables::clusters::Clustered;
 
-fn var(name: &str, default: usize) -> usize {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
+// The ranker was trained on drafts of this size, so `BUILD CLUSTERS` does not change it. They cover
+// more words than the stored clusters do, and fewer sentences of each.
+const WORDS: usize = 2_000;
+const LEAST_OCCURRENCES: u32 = 5;
+const CONTEXTS: u32 = 64;
 
 /// Clusters the frequent words of a language, and sets each one's clusters against its likeliest links.
 pub(crate) fn support(tables: &Tables, lang: &Lang, opinion: &Opinion, monitor: &Monitor) -> Result<Vec<Support>> {
-    // The ranker was trained on these settings, so `BUILD CLUSTERS` does not change them.
-    let settings = Settings { contexts: var("DC", 64) as u32, ..Settings::default() };
+    let settings = Settings { contexts: CONTEXTS, ..Settings::default() };
     let mut background = Background { settings, opinion: Some(opinion), ..Background::new(tables, lang)? };
     background.learn_centre()?;
-    let words = background.frequent_words(var("DW", 2000), var("DL", 5) as u32)?;
+    let words = background.frequent_words(WORDS, LEAST_OCCURRENCES)?;
     let of_word = |found: Clustered, candidates: &[Candidate]| weigh(found.word, candidates, &found.clusters);
     Ok(background.cluster_each(&words, "clustering for the ranker", monitor, of_word)?.concat())
 }

@@ -59,6 +59,7 @@ pub(super) fn unpack_edges(mut bytes: &[u8], until: u32, mut visit: impl FnMut(E
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
 
@@ -68,17 +69,21 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
         #[test]
-        fn lists_and_rows_come_back_as_they_were(row in prop::collection::btree_map(number(), (number(), number()), 0..40)) {
+        fn lists_and_rows_come_back(row in prop::collection::btree_map(number(), (number(), number()), 0..40)) {
             let ids: Vec<u32> = row.keys().copied().collect();
             prop_assert_eq!(unpack(&pack(ids.iter().copied())).unwrap(), ids);
-            let counts = |(sentences, windows)| COMMON.get(sentences as usize % 6).copied().unwrap_or((sentences, windows));
+            let counts = |both: (u32, u32)| COMMON.get(both.0 as usize % 6).copied().unwrap_or(both);
             let edge = |(word, (sentences, windows))| Edge { word, sentences, windows };
             let edges: Vec<Edge> = row.into_iter().map(|(word, both)| edge((word, counts(both)))).collect();
             let mut read = Vec::new();
-            unpack_edges(&pack_edges(edges.iter().copied()), u32::MAX, |edge| Ok(read.push(edge))).unwrap();
+            unpack_edges(&pack_edges(edges.iter().copied()), u32::MAX, |edge| {
+                read.push(edge);
+                Ok(())
+            })
+            .unwrap();
             prop_assert_eq!(read, edges);
         }
     }

@@ -32,3 +32,24 @@ pub(crate) fn is_word(token: &str) -> bool {
 
 /// Longer sentences are cut into pieces of this many tokens, since their pairs grow quadratically.
 pub(crate) const LONGEST_SENTENCE: usize = 256;
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn runs_have_the_tokens_of_their_sentence(sentence in "[a3ش\u{200c}.,،'_ \t-]{0,24}") {
+            // A joiner after a space belongs to the space, unless the sentence is cut there first.
+            prop_assume!(!sentence.contains(" \u{200c}"));
+            let mut found = Vec::new();
+            runs(&sentence, |start, run| found.extend(tokens(run).map(|(at, token)| (start + at, token))));
+            prop_assert_eq!(found, tokens(&sentence).collect::<Vec<_>>());
+        }
+    }
+}

@@ -167,6 +167,14 @@ fn counts_equal_the_naive_ones_and_old_text_is_not_counted_again() {
 }
 
 #[test]
+fn counts_hold_across_the_waves_in_which_text_is_read() {
+    let (db, text) = (Scratch::empty(), random_text(3, 9_000));
+    db.write("text.txt", &as_file(&text));
+    db.notes(r#"INGEST CORPUS "{here}/text.txt" LANG tlh; BUILD CLUSTERS WITH words = 0"#);
+    assert_counts(&db, &text);
+}
+
+#[test]
 fn old_text_is_counted_again_when_it_is_lemmatised_otherwise() {
     let (db, mut text) = (Scratch::empty(), random_text(3, 50));
     db.write("plain.txt", &as_file(&text));

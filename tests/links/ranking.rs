@@ -111,7 +111,7 @@ fn bad_settings_are_refused_with_their_range() {
     for (setting, remedy) in [
         ("alpha = 0", "from 0.000001"),
         ("sweeps = 1.5", "whole number"),
-        ("method = magic", "ranked, gibbs or em"),
+        ("method = magic", "ranked, gibbs, em"),
         ("sweeps = 5, burn_in = 5", "`burn_in` lower"),
     ] {
         let error = bench.run(&format!("BUILD LINKS WITH {setting}")).unwrap_err();

@@ -26,6 +26,27 @@ fn the_details_name_the_facts() {
 }
 
 #[test]
+fn a_cluster_speaks_for_the_synset_that_it_fits() {
+    let clusters = |bench: &Bench, synset: &str| {
+        let why = format!(r#"WHY "شیر" AS {synset} WHERE evidence = 'clusters' SELECT effect, detail"#);
+        bench.rows::<(f64, String)>(&why).remove(0)
+    };
+    let bench = Bench::with_corpus();
+    // The corpus has the animal, and not the sign of the zodiac.
+    let ((animal, told), (sign, _)) = (clusters(&bench, "lion.n.01"), clusters(&bench, "08686821-n"));
+    assert!(animal > 0.0 && sign < 0.0, "{animal} and {sign}");
+    assert!(told.contains("جنگل"), "{told}");
+    assert_eq!(clusters(&Bench::after(DICTIONARY), "lion.n.01").1, "there are no sentences to cluster");
+}
+
+#[test]
+fn the_settings_of_the_stored_clusters_change_no_link() {
+    let bench = Bench::with_corpus();
+    let before = bench.run("LINKS").unwrap();
+    assert_eq!(bench.run("BUILD CLUSTERS WITH method = whispers, words = 3; BUILD LINKS; LINKS").unwrap(), before);
+}
+
+#[test]
 fn whatever_overrides_the_estimate_comes_first() {
     let bench = Bench::with_corpus();
     let first = || bench.rows::<(String, f64)>(&format!("{LION} SELECT evidence, p")).remove(0);
