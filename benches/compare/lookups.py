@@ -60,11 +60,16 @@ def from_rust(bench: Bench, words: Sequence[str]) -> None:
     listed = bench.work / "words.txt"
     listed.write_text("\n".join(words))
     peers = bench.build("--manifest-path", ROOT / "benches/peers/Cargo.toml")["peers"]
-    theirs = json.loads(process(peers, bench.data / "wordnet/pwn30", listed, bench.fresh("peer.sqlite")).stdout)
-    ours = bench.engine("lookups", bench.english, listed)
+    # These wait on memory, which other machines share, so the two sides take turns.
+    rounds = [
+        json.loads(process(peers, bench.data / "wordnet/pwn30", listed, bench.fresh("peer.sqlite")).stdout)
+        | bench.engine("lookups", bench.english, listed)
+        for _ in range(5)
+    ]
+    fastest = {name: min((run[name] for run in rounds), key=lambda one: one["seconds"]) for name in rounds[0]}
     for work, own, name, peer in [
-        ("Word to synsets with glosses, Rust", ours["typed"], "`wordnet-db`", theirs["wordnet-db"]),
-        ("The same, prepared statement", ours["prepared"], "SQLite through rusqlite", theirs["sqlite"]),
+        ("Word to synsets with glosses, Rust", fastest["typed"], "`wordnet-db`", fastest["wordnet-db"]),
+        ("The same, prepared statement", fastest["prepared"], "SQLite through rusqlite", fastest["sqlite"]),
     ]:
         agree(work, own["answer"], peer["answer"])
         compare(work, name, peer["seconds"], own["seconds"], rate(len(words)))

@@ -89,8 +89,7 @@ fn inverse_frequencies(frequencies: &[u32], documents: usize) -> Vec<f32> {
 }
 
 /// Gives each vector its weight as its length, and centres the space so that unrelated texts come out orthogonal.
-fn weighted(vectors: Vec<Vector>, frequencies: &[u32], weights: &[f32]) -> Vec<Vector> {
-    let mut vectors = vectors;
+fn weighted(mut vectors: Vec<Vector>, frequencies: &[u32], weights: &[f32]) -> Vec<Vector> {
     vectors.par_iter_mut().zip(weights).for_each(|(vector, &weight)| *vector = vector.clone().with_length(weight));
     let centre = Vector::centre(frequencies.iter().map(|&frequency| frequency as f32).zip(&vectors));
     vectors.par_iter_mut().for_each(|vector| *vector = vector.clone().centred(&centre));

@@ -24,16 +24,13 @@ pub(super) fn column_vectors(matrix: &Sparse, columns: usize, power: f64) -> Vec
     let mut random = Random::seed_from_u64(0);
     let mut basis: Vec<f32> = (0..columns * DIMENSIONS).map(|_| random.random::<f32>() - 0.5).collect();
     for iteration in 1..=ITERATIONS {
-        let bands: Vec<_> =
-            (0..DIMENSIONS / BAND).into_par_iter().map(|band| times_gram(matrix, &basis, band)).collect();
-        let products: Vec<DMatrix<f32>> = (basis.par_chunks_mut(BATCH * DIMENSIONS).enumerate())
-            .map(|(batch, values)| {
-                for (at, piece) in values.as_chunks_mut().0.iter_mut().enumerate() {
-                    *piece = bands[at % bands.len()][batch * BATCH + at / bands.len()];
-                }
-                as_matrix(values) * as_matrix(values).transpose()
-            })
-            .collect();
+        let mut bands: [Vec<_>; DIMENSIONS / BAND] = std::array::from_fn(|_| Vec::with_capacity(columns));
+        for (at, piece) in basis.as_chunks_mut().0.iter_mut().enumerate() {
+            bands[at % (DIMENSIONS / BAND)].push(piece);
+        }
+        bands.into_par_iter().for_each(|mut band| multiply_by_gram(matrix, &mut band));
+        let product = |values: &[f32]| as_matrix(values) * as_matrix(values).transpose();
+        let products: Vec<DMatrix<f32>> = basis.par_chunks(BATCH * DIMENSIONS).map(product).collect();
         let gram =
             products.into_iter().fold(DMatrix::zeros(DIMENSIONS, DIMENSIONS), |sum, part| sum + part.cast::<f64>());
         let rotation = if iteration < ITERATIONS { whitening(gram) } else { principal_axes(gram, power) }.cast::<f32>();
@@ -42,17 +39,17 @@ pub(super) fn column_vectors(matrix: &Sparse, columns: usize, power: f64) -> Vec
             values.copy_from_slice(rotated.as_slice());
         });
     }
-    basis.as_chunks().0.iter().map(|&values| Vector(values)).collect()
+    bytemuck::cast_vec(basis).into_iter().map(Vector).collect()
 }
 
 fn as_matrix(values: &[f32]) -> DMatrixView<'_, f32> {
     DMatrixView::from_slice(values, DIMENSIONS, values.len() / DIMENSIONS)
 }
 
-/// One band of `Mᵀ M basis`, in a single pass over `M`.
+/// Replaces one band of the basis with that of `Mᵀ M basis`, in a single pass over `M`.
 #[multiversion(targets = "simd")]
-fn times_gram(matrix: &Sparse, basis: &[f32], band: usize) -> Vec<[f32; BAND]> {
-    let factor: Vec<[f32; BAND]> = basis.as_chunks().0.iter().skip(band).step_by(DIMENSIONS / BAND).copied().collect();
+fn multiply_by_gram(matrix: &Sparse, band: &mut [&mut [f32; BAND]]) {
+    let factor: Vec<[f32; BAND]> = band.iter().map(|piece| **piece).collect();
     let mut product = vec![[0.0; BAND]; factor.len()];
     for row in matrix.iter() {
         let mut sum = [0.0; BAND];
@@ -63,7 +60,7 @@ fn times_gram(matrix: &Sparse, basis: &[f32], band: usize) -> Vec<[f32; BAND]> {
             add_scaled(&mut product[column as usize], value, &sum);
         }
     }
-    product
+    band.iter_mut().zip(product).for_each(|(piece, product)| **piece = product);
 }
 
 /// What is smaller than this share of the whole is rounding error, as when the matrix has few rows.

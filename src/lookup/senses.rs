@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{Snapshot, Synset};
 use crate::error::Result;
 use crate::model::{Lang, WordId};
-use crate::tables::base::Match;
+use crate::tables::base::{Match, Matches};
 use crate::tables::judgments::{LanguageVerdicts, Verdict};
 use crate::tables::links::{Rank, StoredLinks};
 use crate::tables::{ENGLISH, Language, Tables};
@@ -86,10 +86,11 @@ impl Snapshot {
     /// An inflected form finds its lemma. Without `lang`, every language is searched.
     pub fn senses(&self, word: &str, lang: Option<&Lang>) -> Result<Vec<Sense<'_>>> {
         let (tables, mut senses) = (&*self.tables, Vec::new());
-        lang.map_or(Ok(()), |lang| tables.require(lang))?;
-        if lang.is_none_or(|lang| *lang == ENGLISH) {
-            let base = tables.base()?;
-            let found = base.lookup(&Profile::english().key(word))?;
+        if let Some(other) = lang.filter(|&lang| *lang != ENGLISH) {
+            tables.require(other)?;
+        } else {
+            let (base, mut found) = (tables.base()?, Matches::new());
+            base.lookup_into(&Profile::english().key(word), &mut found)?;
             senses = Vec::with_capacity(found.len());
             for &found in &found {
                 let synset = Synset { tables, base, id: found.sense.synset, summary: base.summary_of(&found.sense)? };

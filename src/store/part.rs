@@ -68,7 +68,7 @@ impl Part {
         (0..self.0.blocks).map(|number| self.block(number))
     }
 
-    #[inline]
+    #[inline(always)]
     fn block(&self, number: u32) -> Result<&[u8]> {
         let is_checked = self.0.checked[number as usize / 64].load(Relaxed) & 1 << (number % 64) != 0;
         match snapshot::block(self.bytes(), self.0.blocks, number) {
@@ -160,12 +160,12 @@ impl Table {
 
     /// A record and the rest of its block, given the place that writing it returned. That saves the
     /// cache miss of looking the place up.
-    #[inline]
+    #[inline(always)]
     pub fn bytes_from(&self, id: u32, place: u32) -> Result<&[u8]> {
         Ok(self.block_of(id)?.get(place as usize..).unwrap_or_default())
     }
 
-    #[inline]
+    #[inline(always)]
     fn block_of(&self, id: u32) -> Result<&[u8]> {
         if id >= self.records {
             return Err(self.part.damage("refers to a record that it lacks"));

@@ -30,7 +30,7 @@ const RULES: [(&str, &str, Pos); 21] = [
 /// What one rule each makes of a key. Rules never stack, or "catss" would be a cat.
 pub(crate) fn detach(key: &str) -> impl Iterator<Item = (Text, Pos)> {
     // A double s is no ending: "boss" is not the plural of the genus Bos.
-    let inflectable = key.ends_with(['s', 'n', 'd', 'g', 'r', 't']) && !key.ends_with("ss");
-    let rules = if inflectable { &RULES[..] } else { &[] };
-    rules.iter().filter_map(move |&(ending, base, pos)| Some((Text::new(key.strip_suffix(ending)?) + base, pos)))
+    let last = key.as_bytes().last().filter(|_| !key.ends_with("ss"));
+    let rules = RULES.iter().filter(move |(ending, ..)| ending.as_bytes().last() == last);
+    rules.filter_map(move |&(ending, base, pos)| Some((Text::new(key.strip_suffix(ending)?) + base, pos)))
 }

@@ -107,7 +107,7 @@ impl Entries {
 
     /// Visits the senses of a key, and says whether it may be an inflection, as most lemmas are not
     /// and any other string is.
-    #[inline]
+    #[inline(always)]
     pub fn read(&self, key: &str, mut visit: impl FnMut(EnglishSense)) -> Result<bool> {
         let (bucket, tag) = place(key, self.0.len());
         let mut rest = self.0.bytes(bucket)?;

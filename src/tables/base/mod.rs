@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 
 use entries::Entries;
 pub(crate) use entries::{EnglishSense, Entry};
-pub(crate) use morphology::Match;
+pub(crate) use morphology::{Match, Matches};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use summaries::Summaries;

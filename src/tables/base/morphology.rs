@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::{Base, EnglishSense};
+use super::{Base, EnglishSense, Entry};
 use crate::error::Result;
 use crate::model::{Class, Pos, Text};
 use crate::text::{Profile, Reading, Readings, english};
@@ -31,29 +31,31 @@ impl Match {
     }
 }
 
-pub(crate) type Matches = SmallVec<[Match; 3]>;
+pub(crate) type Matches = SmallVec<[Match; 8]>;
 
 impl Base {
     /// The senses of a search key, by part of speech; within each, the key's own come first.
-    #[inline(always)]
     pub fn lookup(&self, key: &str) -> Result<Matches> {
         let mut found = Matches::new();
+        self.lookup_into(key, &mut found).map(|()| found)
+    }
+
+    /// [`lookup`](Self::lookup) into an empty list, for the caller that cannot spare its copy.
+    #[inline(always)]
+    pub fn lookup_into(&self, key: &str, found: &mut Matches) -> Result<()> {
         let inflects = self.entries.read(key, |sense| {
             self.summaries.prefetch(&sense);
             found.push(Match::new(sense, false));
         })?;
-        share_out(&mut found);
-        if inflects {
-            self.add_lemmas(key, &mut found)?;
-        }
-        Ok(found)
+        share_out(found);
+        if inflects { self.add_lemmas(key, found) } else { Ok(()) }
     }
 
     /// Adds the senses of the lemmas that a key may be an inflection of.
     fn add_lemmas(&self, key: &str, found: &mut Matches) -> Result<()> {
         let exact = found.len();
-        for (lemma, pos) in self.base_forms(key)? {
-            self.add_inflected(found, &lemma, pos)?;
+        for (lemma, pos) in &self.base_forms(key)? {
+            self.add_inflected(found, lemma, *pos)?;
         }
         if found.is_empty() {
             self.lookup_by_parts(key, found)?;
@@ -84,7 +86,7 @@ impl Base {
     /// One member of a synset as a match.
     pub fn member_sense(&self, lemma: &str, synset: crate::model::SynsetId) -> Result<Option<Match>> {
         let entry = self.senses(&Profile::english().key(lemma))?;
-        Ok(matches(entry, false).into_iter().find(|found| found.sense.synset == synset))
+        Ok(matches(entry).into_iter().find(|found| found.sense.synset == synset))
     }
 
     /// What a key could be an inflection of. An exception list overrules the rules.
@@ -103,7 +105,15 @@ impl Base {
     }
 
     fn add_inflected(&self, found: &mut Matches, lemma: &str, pos: Pos) -> Result<()> {
-        for new in matches(self.senses(lemma)?.into_iter().filter(|sense| sense.pos == pos), true) {
+        let mut senses = Matches::new();
+        self.entries.read(lemma, |sense| {
+            if sense.pos == pos {
+                self.summaries.prefetch(&sense);
+                senses.push(Match::new(sense, true));
+            }
+        })?;
+        share_out(&mut senses);
+        for &new in &senses {
             if found.iter().all(|known| known.sense.synset != new.sense.synset) {
                 found.push(new);
             }
@@ -123,7 +133,7 @@ impl Base {
             return Ok(());
         }
         for joint in [" ", "-"] {
-            found.extend(matches(self.senses(&words.join(joint))?, false));
+            found.extend(matches(self.senses(&words.join(joint))?));
             for (i, word) in words.iter().enumerate() {
                 for (lemma, pos) in self.base_forms(word)? {
                     let phrase = [&words[..i], &[lemma.as_str()], &words[i + 1..]].concat().join(joint);
@@ -136,8 +146,8 @@ impl Base {
 }
 
 /// A lemma's senses as matches.
-fn matches(senses: impl IntoIterator<Item = EnglishSense>, inflected: bool) -> Matches {
-    let mut found: Matches = senses.into_iter().map(|sense| Match::new(sense, inflected)).collect();
+fn matches(senses: Entry) -> Matches {
+    let mut found: Matches = senses.into_iter().map(|sense| Match::new(sense, false)).collect();
     share_out(&mut found);
     found
 }

@@ -97,7 +97,7 @@ impl Summaries {
     }
 
     /// Starts to load a sense's summary into the cache.
-    #[inline]
+    #[inline(always)]
     pub fn prefetch(&self, sense: &EnglishSense) {
         // Reading it will meet any damage again.
         let bytes = self.0.bytes_from(sense.synset, sense.offset).unwrap_or_default();

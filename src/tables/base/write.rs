@@ -75,10 +75,10 @@ fn write_records(part: &mut PartWriter<'_>, wordnet: &Wordnet) -> Result<()> {
         let [form, lemma] = [&exception.form, &exception.lemma].map(|word| Profile::english().key(word));
         irregular.entry(form).or_default().push((lemma, exception.pos));
     }
+    let exists = |(key, pos): (Text, Pos)| wordnet.lemma(&key).is_some_and(|id| wordnet.senses_of(id, pos).count() > 0);
     let entry = |lemma: LemmaId| {
         let (key, senses) = (wordnet.keys[lemma as usize].as_str(), &wordnet.senses[lemma]);
-        let inflects =
-            irregular.contains_key(key) || english::detach(key).any(|(lemma, _)| wordnet.lemma(&lemma).is_some());
+        let inflects = irregular.contains_key(key) || english::detach(key).any(exists);
         let mut entry: Entry = senses.iter().map(|&sense| english_sense(wordnet, sense, &offsets)).collect();
         // Two spellings of one key may each number their senses from 1.
         for same in entry.chunk_by_mut(|a, b| a.pos == b.pos) {
