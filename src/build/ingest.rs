@@ -1,4 +1,4 @@
-//! Taking sources in and out.
+//! Taking sources in.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -6,12 +6,14 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::removal::Content;
 use super::{Stale, Transaction};
 use crate::error::{Error, Result, counted};
 use crate::formats::input::Input;
 use crate::formats::{corpus, dictionary, wordnet};
-use crate::model::Lang;
+use crate::model::{Entry, Lang};
 use crate::report::Report;
+use crate::store::Part;
 use crate::tables::catalog::{Source, SourceId, SourceKind};
 use crate::tables::segment::{self, CorpusFile, Segment};
 use crate::tables::sources::{self, PackedSource};
@@ -47,14 +49,14 @@ impl Transaction {
             confidence: options.confidence.unwrap_or(1.0),
             ..self.new_source(input, SourceKind::Wordnet, &Lang::ENGLISH, packed.digest()?)
         };
-        let (id, is_english) = (source.id, source.langs.contains(&Lang::ENGLISH));
-        if self.admit(source, report) {
-            self.write_in_background(move |writer| packed.write(writer, id));
-            if is_english {
-                self.choose_base(Some((id, lexicons)))?;
-            }
+        if !self.admit(&source, report) {
+            return Ok(());
         }
-        Ok(())
+        let id = source.id;
+        self.write_in_background(move |writer| packed.write(writer, id));
+        let stored = |part: &Part| Ok(senses(&sources::lexicons(part, |_| true)?));
+        let replaced = self.replace_earlier(&source, || senses(&lexicons), stored)?;
+        if source.is_english_wordnet() { self.choose_base((!replaced).then_some((id, lexicons))) } else { Ok(()) }
     }
 
     pub fn ingest_dictionary(&mut self, input: &Input, lang: &Lang) -> Result<()> {
@@ -73,7 +75,8 @@ impl Transaction {
             ..self.new_source(input, SourceKind::Dictionary, lang, packed.digest()?)
         };
         let id = source.id;
-        if self.admit(source, report) {
+        if self.admit(&source, report) {
+            self.replace_earlier(&source, || rows(&entries), |part| Ok(rows(&sources::dictionary(part)?)))?;
             self.write_in_background(move |writer| {
                 drop(entries);
                 packed.write(writer, id)
@@ -110,57 +113,8 @@ impl Transaction {
                 repeated[0].name
             ));
         }
-        self.admit(with_files(source, &new), report);
-        Ok(())
-    }
-
-    /// Takes out a source, or one file of a corpus, with all that was derived from it.
-    pub fn drop_source(&mut self, name: &str) -> Result<()> {
-        self.background.wait()?;
-        let source = match self.catalog.source(name) {
-            Ok(source) => source.clone(),
-            Err(unknown) => return if self.drop_corpus_file(name)? { Ok(()) } else { Err(unknown) },
-        };
-        self.catalog.sources.retain(|other| other.id != source.id);
-        self.writer.remove(|part| part == source.part() || part == crate::tables::graph::counts_part(source.id));
-        if source.kind == SourceKind::Judgments {
-            self.log()?.retain(|judgment| judgment.source != Some(source.id));
-        }
-        self.changed(&source);
-        if source.kind == SourceKind::Wordnet && source.langs.contains(&Lang::ENGLISH) {
-            self.choose_base(None)?;
-        }
-        self.notes.push(format!("dropped the {} \"{}\"", source.kind.as_str(), source.name));
-        Ok(())
-    }
-
-    fn drop_corpus_file(&mut self, name: &str) -> Result<bool> {
-        let mut found = Vec::new();
-        for source in self.catalog.sources.iter().filter(|source| source.kind == SourceKind::Corpus) {
-            let files = self.segment(source)?.files()?;
-            found.extend(
-                files
-                    .iter()
-                    .positions(|file| std::path::Path::new(&file.name).ends_with(name))
-                    .map(|at| (source.clone(), at)),
-            );
-        }
-        let Ok((source, at)) = found.into_iter().exactly_one() else { return Ok(false) };
-        let segment = self.segment(&source)?;
-        let mut files = segment.files()?;
-        let dropped = files.remove(at);
-        if files.is_empty() {
-            return self.drop_source(&source.name).map(|()| true);
-        }
-        self.changed(&source);
-        segment.retain(&self.writer, source.id, &files)?;
-        self.notes.push(format!("dropped {} from the corpus \"{}\"", dropped.name, source.name));
-        self.catalog
-            .sources
-            .iter_mut()
-            .filter(|other| other.id == source.id)
-            .for_each(|other| *other = with_files(source.clone(), &files));
-        Ok(true)
+        let source = with_files(source, &new);
+        if self.admit(&source, report) { self.replace_earlier_files(&source, &lang) } else { Ok(()) }
     }
 
     pub(super) fn new_source(&self, input: &Input, kind: SourceKind, lang: &Lang, digest: u128) -> Source {
@@ -182,10 +136,9 @@ impl Transaction {
     }
 
     /// Lists a source in the catalog, unless its content is there already. Says whether it did.
-    pub(super) fn admit(&mut self, source: Source, mut report: Report) -> bool {
-        let alike = |other: &Source| (other.kind, &other.langs) == (source.kind, &source.langs);
-        if let Some(same) = self.catalog.sources.iter_mut().find(|other| alike(other) && other.digest == source.digest)
-        {
+    pub(super) fn admit(&mut self, source: &Source, report: Report) -> bool {
+        let is_same = |other: &&mut Source| other.is_like(source) && other.digest == source.digest;
+        if let Some(same) = self.catalog.sources.iter_mut().find(is_same) {
             let trusted_otherwise = std::mem::replace(&mut same.confidence, source.confidence) != source.confidence;
             let effect = if trusted_otherwise { "only its confidence changed" } else { "nothing changed" };
             self.notes.push(format!(
@@ -195,27 +148,19 @@ impl Transaction {
                 same.name
             ));
             if trusted_otherwise {
-                self.changed(&source);
+                self.changed(source);
             }
             return false;
-        }
-        if let Some(earlier) =
-            self.catalog.sources.iter().find(|other| alike(other) && other.location == source.location)
-        {
-            report.note(format!(
-                "this adds to what was read from the same place before; DROP SOURCE \"{}\" takes that out",
-                earlier.name
-            ));
         }
         self.reports.insert(source.id, report);
         self.catalog.next_source += 1;
         self.catalog.sources.push(source.clone());
-        self.changed(&source);
+        self.changed(source);
         true
     }
 
     /// Marks the languages of a source that came or went, and forgets those left without any.
-    fn changed(&mut self, source: &Source) {
+    pub(super) fn changed(&mut self, source: &Source) {
         let builds = |source: &Source, lang: &Lang| {
             source.langs.contains(lang) && (*lang != Lang::ENGLISH || source.kind == SourceKind::Corpus)
         };
@@ -302,13 +247,21 @@ impl Transaction {
         Ok(())
     }
 
-    fn segment(&self, source: &Source) -> Result<Segment> {
+    pub(super) fn segment(&self, source: &Source) -> Result<Segment> {
         let part = self.writer.part(&source.part())?;
         Segment::open(&part.ok_or_else(|| Error::damaged(format!("the source \"{}\" is missing", source.name)))?)
     }
 }
 
-fn with_files(source: Source, files: &[CorpusFile]) -> Source {
+fn rows(entries: &[Entry]) -> Content {
+    entries.iter().flat_map(|entry| entry.groups.iter().map(|group| (&entry.word, &group.english))).collect()
+}
+
+fn senses(lexicons: &[Lexicon]) -> Content {
+    lexicons.iter().flat_map(Lexicon::senses).map(|(entry, sense)| (&entry.lemma.written, &sense.synset)).collect()
+}
+
+pub(super) fn with_files(source: Source, files: &[CorpusFile]) -> Source {
     let digest = files.iter().fold(0, |all, file| all ^ file.digest);
     Source { digest, rows: files.iter().map(|file| file.sentences.len() as u64).sum(), ..source }
 }

@@ -84,7 +84,7 @@ impl Transaction {
         let digest = codec::pack(&content)?.digest;
         let source = Source { rows: read.len() as u64, ..self.new_source(input, SourceKind::Judgments, lang, digest) };
         read.iter_mut().for_each(|judgment| judgment.source = Some(source.id));
-        if self.admit(source, report) {
+        if self.admit(&source, report) {
             self.log()?.extend(read);
         }
         Ok(())

@@ -6,6 +6,7 @@ mod ingest;
 mod judge;
 mod language;
 mod links;
+mod removal;
 mod repair;
 pub(crate) mod slice;
 pub mod training;

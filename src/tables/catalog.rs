@@ -60,6 +60,15 @@ impl Source {
     pub fn part(&self) -> String {
         source_part(self.id)
     }
+
+    /// Whether it is of the same kind and languages.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.kind, &self.langs) == (other.kind, &other.langs)
+    }
+
+    pub fn is_english_wordnet(&self) -> bool {
+        self.kind == SourceKind::Wordnet && self.langs.contains(&Lang::ENGLISH)
+    }
 }
 
 pub(crate) fn source_part(id: SourceId) -> String {

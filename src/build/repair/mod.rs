@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::{Stale, Transaction};
 use crate::error::{Error, Result};
-use crate::model::{Lang, Text};
+use crate::model::Text;
 use crate::monitor::Monitor;
 use crate::store::{self, Repair};
 use crate::tables::catalog::{Source, SourceKind};
@@ -51,9 +51,8 @@ impl Transaction {
             }
         }
         // A lost English wordnet has to be dropped, and that chooses the base again.
-        let is_english = |source: &Source| source.kind == SourceKind::Wordnet && source.langs.contains(&Lang::ENGLISH);
         if unsound.iter().any(|part| part == base::PART || part == glosses::PART)
-            && !lost_sources.iter().any(is_english)
+            && !lost_sources.iter().any(Source::is_english_wordnet)
         {
             self.choose_base(None)?;
             self.notes.push("rebuilt the base wordnet from its source".into());
