@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::removal::Content;
+use super::revision::Content;
 use super::{Stale, Transaction};
 use crate::error::{Error, Result, counted};
 use crate::formats::input::Input;
@@ -42,21 +42,25 @@ impl Transaction {
         let lexicons = wordnet::read(input, options.lang.as_ref(), options.ili_map.as_ref(), &mut report)?;
         let packed = PackedSource::wordnet(&lexicons)?;
         let bases = lexicons.iter().filter(|lexicon| lexicon.header.is_base());
-        let source = Source {
+        let mut source = Source {
             langs: lexicons.iter().map(|lexicon| language_of(&lexicon.header.lang)).sorted().dedup().collect(),
             rows: lexicons.iter().map(|lexicon| lexicon.senses().count() as u64).sum(),
             english_synsets: bases.map(|lexicon| lexicon.synsets.len() as u64).max().unwrap_or(0),
-            confidence: options.confidence.unwrap_or(1.0),
             ..self.new_source(input, SourceKind::Wordnet, &Lang::ENGLISH, packed.digest()?)
         };
-        if !self.admit(&source, report) {
-            return Ok(());
-        }
-        let id = source.id;
-        self.write_in_background(move |writer| packed.write(writer, id));
         let stored = |part: &Part| Ok(senses(&sources::lexicons(part, |_| true)?));
-        let replaced = self.replace_earlier(&source, || senses(&lexicons), stored)?;
-        if source.is_english_wordnet() { self.choose_base((!replaced).then_some((id, lexicons))) } else { Ok(()) }
+        let replaced = self.remove_revised(&mut source, input, || senses(&lexicons), stored, &mut report)?;
+        source.confidence = options.confidence.or(replaced.as_ref().map(|old| old.source.confidence)).unwrap_or(1.0);
+        let (id, is_new) = (source.id, self.admit(&source, report));
+        if is_new {
+            replaced.iter().for_each(|old| self.succeed(old));
+            self.write_in_background(move |writer| packed.write(writer, id));
+        }
+        match replaced.is_some_and(|old| old.source.is_english_wordnet()) {
+            true => self.choose_base(None),
+            false if is_new && source.is_english_wordnet() => self.choose_base(Some((id, lexicons))),
+            false => Ok(()),
+        }
     }
 
     pub fn ingest_dictionary(&mut self, input: &Input, lang: &Lang) -> Result<()> {
@@ -70,13 +74,13 @@ impl Transaction {
         let mut report = Report::default();
         let entries = dictionary::read(input, lang, &is_english, &mut report)?;
         let packed = PackedSource::dictionary(&entries)?;
-        let source = Source {
+        let mut source = Source {
             rows: entries.len() as u64,
             ..self.new_source(input, SourceKind::Dictionary, lang, packed.digest()?)
         };
-        let id = source.id;
+        let (id, stored) = (source.id, |part: &Part| Ok(rows(&sources::dictionary(part)?)));
+        self.remove_revised(&mut source, input, || rows(&entries), stored, &mut report)?;
         if self.admit(&source, report) {
-            self.replace_earlier(&source, || rows(&entries), |part| Ok(rows(&sources::dictionary(part)?)))?;
             self.write_in_background(move |writer| {
                 drop(entries);
                 packed.write(writer, id)
@@ -89,9 +93,12 @@ impl Transaction {
     pub fn ingest_corpus(&mut self, input: &Input, lang: &Lang) -> Result<()> {
         let (lang, id) = (language_of(lang), self.catalog.next_source);
         let mut report = Report::default();
-        let segment = segment::write(&self.writer, id, |add| {
+        let read = |add: &mut segment::Add<'_>| {
             corpus::read(input, &lang, &mut report, &mut |file, sentence| add(file.name(), sentence))
-        })?;
+        };
+        let places: FxHashMap<&str, _> = input.files().iter().map(|file| (file.name(), input.place_of(file))).collect();
+        let segment = segment::write(&self.writer, id, &|name| *places.get(name)?, read)?;
+        self.remove_revised_files(&segment, &lang, &mut report)?;
 
         let mut known = FxHashSet::default();
         for source in self.catalog.sources_of(SourceKind::Corpus, &lang) {
@@ -113,8 +120,8 @@ impl Transaction {
                 repeated[0].name
             ));
         }
-        let source = with_files(source, &new);
-        if self.admit(&source, report) { self.replace_earlier_files(&source, &lang) } else { Ok(()) }
+        self.admit(&with_files(source, &new), report);
+        Ok(())
     }
 
     pub(super) fn new_source(&self, input: &Input, kind: SourceKind, lang: &Lang, digest: u128) -> Source {
@@ -126,6 +133,7 @@ impl Transaction {
             id: self.catalog.next_source,
             name: names.find(|name| self.catalog.sources.iter().all(|other| other.name != *name)).unwrap_or_default(),
             location: location.into(),
+            places: Vec::new(),
             kind,
             langs: vec![lang.clone()],
             digest,
@@ -137,7 +145,9 @@ impl Transaction {
 
     /// Lists a source in the catalog, unless its content is there already. Says whether it did.
     pub(super) fn admit(&mut self, source: &Source, report: Report) -> bool {
-        let is_same = |other: &&mut Source| other.is_like(source) && other.digest == source.digest;
+        let is_same = |other: &&mut Source| {
+            (other.kind, &other.langs, other.digest) == (source.kind, &source.langs, source.digest)
+        };
         if let Some(same) = self.catalog.sources.iter_mut().find(is_same) {
             let trusted_otherwise = std::mem::replace(&mut same.confidence, source.confidence) != source.confidence;
             let effect = if trusted_otherwise { "only its confidence changed" } else { "nothing changed" };

@@ -1,5 +1,5 @@
 //! Write transactions. Statements change the sources and mark what is stale; the commit derives
-//! it again, once: base wordnet, then for each language vocabulary, graph, links and clusters.
+//! it again, once: base wordnet, then for each language vocabulary, graph, space, links and clusters.
 
 mod clusters;
 mod ingest;
@@ -8,6 +8,7 @@ mod language;
 mod links;
 mod removal;
 mod repair;
+mod revision;
 pub(crate) mod slice;
 pub mod training;
 mod vocabulary;

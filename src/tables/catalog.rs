@@ -43,6 +43,8 @@ pub(crate) struct Source {
     pub name: String,
     /// As it was given to `INGEST`.
     pub location: String,
+    /// For a dictionary or a wordnet, a hash of where each of its files lay, rising.
+    pub places: Vec<u64>,
     pub kind: SourceKind,
     /// One, unless a wordnet file holds lexicons of several languages.
     pub langs: Vec<Lang>,
@@ -59,11 +61,6 @@ pub(crate) struct Source {
 impl Source {
     pub fn part(&self) -> String {
         source_part(self.id)
-    }
-
-    /// Whether it is of the same kind and languages.
-    pub fn is_like(&self, other: &Self) -> bool {
-        (self.kind, &self.langs) == (other.kind, &other.langs)
     }
 
     pub fn is_english_wordnet(&self) -> bool {

@@ -63,56 +63,6 @@ fn dropping_a_source_takes_out_all_that_came_from_it() {
 }
 
 #[test]
-fn an_edited_file_replaces_its_earlier_version() {
-    let script = r#"INGEST DICTIONARY "{here}/words.tsv" LANG fa; INGEST CORPUS "{here}/texts" LANG fa;
-                    INGEST WORDNET "{here}/links.tab""#;
-    let write = |db: &Scratch, animal: &str, synset: &str, more: &str| {
-        db.write("words.tsv", &format!("word\tenglish\nآب\twater\nگل\tflower\nشیر\t{animal}\n"));
-        db.write("texts/a.txt", &format!("شیر آب خورد.\nگل آب خواست.\n{more}"));
-        db.write("texts/b.txt", "گل در باغ است.\n");
-        let kept = "07844042-n\tfas:lemma\tشیر\n07844042-n\tfas:lemma\tلبن\n";
-        db.write("links.tab", &format!("{kept}{synset}\tfas:lemma\tاسد\n"));
-    };
-    let (edited, fresh) = (Scratch::with_wordnet(), Scratch::with_wordnet());
-    write(&edited, "dog", "03325088-n", "");
-    edited.notes(&format!("{script}; BUILD LINKS WITH sweeps = 7"));
-    [&edited, &fresh].into_iter().for_each(|db| write(db, "lion", "02129165-n", "شیر گل دید.\n"));
-    let notes = edited.notes(script);
-    assert_eq!(notes.matches("replaces the earlier version").count(), 3, "{notes}");
-    assert!(notes.contains("sweeps = 7"), "{notes}");
-
-    fresh.notes(&format!("{script}; BUILD LINKS WITH sweeps = 7"));
-    for read in ["LINKS SELECT word, synset, status ORDER BY word, synset", r#"NEIGHBORS "آب""#, "STATS LANG fa"] {
-        assert_eq!(rows(&edited, read), rows(&fresh, read));
-    }
-    edited.notes(r#"DROP SOURCE "words.tsv"; DROP SOURCE "links.tab""#);
-    assert!(rows(&edited, "LINKS").is_empty());
-}
-
-#[test]
-fn another_batch_under_the_same_name_adds_to_the_earlier_one() {
-    let (db, batches) = (Scratch::empty(), [random_text(4, 30), random_text(5, 30)]);
-    let notes = batches.each_ref().map(|batch| {
-        db.write("today.txt", &as_file(batch));
-        db.notes(r#"INGEST CORPUS "{here}/today.txt" LANG tlh"#)
-    });
-    assert!(notes[1].contains(r#"which stay in "today.txt""#), "{}", notes[1]);
-    assert_counts(&db, &batches.concat());
-}
-
-#[test]
-fn an_edited_base_wordnet_becomes_the_base() {
-    let db = Scratch::with_wordnet();
-    db.notes(r#"EXPORT SOURCE "wordnet" TO "{here}/en.xml""#);
-    db.notes(r#"DROP SOURCE "wordnet"; INGEST WORDNET "{here}/en.xml""#);
-    let text = std::fs::read_to_string(db.expand("{here}/en.xml")).unwrap();
-    db.write("en.xml", &text.replace("tawny cat", "golden cat"));
-    db.notes(r#"INGEST WORDNET "{here}/en.xml""#);
-    assert!(rows(&db, "SYNSET lion.n.01 SELECT gloss")[0].contains("golden cat"));
-    assert_eq!(rows(&db, "SOURCES SELECT name"), ["en.xml"]);
-}
-
-#[test]
 fn a_failed_script_leaves_the_database_as_it_was() {
     let db = Scratch::demo();
     let files = || {
@@ -161,19 +111,19 @@ fn judgments_hold_through_more_text_and_into_exports() {
 }
 
 /// Sentences of made-up words, in a language that has no profile.
-fn random_text(seed: u64, sentences: usize) -> Vec<Vec<String>> {
+pub fn random_text(seed: u64, sentences: usize) -> Vec<Vec<String>> {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
     let mut sentence =
         || (0..random.random_range(1..16)).map(|_| format!("w{}", random.random_range(0..30u32).pow(2) / 20)).collect();
     (0..sentences).map(|_| sentence()).collect()
 }
 
-fn as_file(text: &[Vec<String>]) -> String {
+pub fn as_file(text: &[Vec<String>]) -> String {
     text.iter().map(|sentence| sentence.join(" ") + ".\n").collect()
 }
 
 #[track_caller]
-fn assert_counts(db: &Database, text: &[Vec<String>]) {
+pub fn assert_counts(db: &Database, text: &[Vec<String>]) {
     let (mut shared, mut windows) = (BTreeMap::<_, u32>::new(), BTreeMap::<_, f64>::new());
     for sentence in text {
         let places = sentence.iter().enumerate();

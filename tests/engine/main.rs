@@ -7,6 +7,7 @@ mod golden;
 mod persian;
 mod princeton;
 mod properties;
+mod revisions;
 mod text;
 
 use std::ops::Deref;

@@ -71,6 +71,15 @@ fn untagged_text_is_lemmatised_by_endings_that_tagged_text_taught() {
 }
 
 #[test]
+fn a_token_of_a_treebank_does_not_change_how_plain_text_is_split() {
+    let db = Scratch::empty();
+    db.write("texts/a.conllu", "1\tbig-eyed\t_\t_\t_\t_\t_\t_\t_\t_\n\n");
+    db.write("texts/b.txt", "A big-eyed cat.\n");
+    db.notes(r#"INGEST CORPUS "{here}/texts" LANG en"#);
+    assert_eq!(rows(&db, r#"NEIGHBORS "cat" SELECT word ORDER BY word"#), ["big", "eyed"]);
+}
+
+#[test]
 fn light_verbs_are_found_in_text_and_their_parts_stay_words() {
     let db = Scratch::with_wordnet();
     db.write("fa.tsv", "word\tenglish\tpos\nخرید کردن\tbuy\tv\n");

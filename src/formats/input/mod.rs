@@ -26,6 +26,8 @@ use crate::monitor::Monitor;
 #[derive(Debug)]
 pub(crate) struct Input {
     name: String,
+    /// The query of the address that it came from, which its files' names leave out.
+    query: Option<String>,
     files: Vec<InputFile>,
     options: Options,
 }
@@ -35,7 +37,7 @@ impl Input {
     pub fn open(location: &str, options: &Options, monitor: &Monitor) -> Result<Self> {
         let mut unpacker = Unpacker::new(options.encoding()?, monitor);
         let path = Path::new(location);
-        let mut name = location.to_owned();
+        let (mut name, mut query) = (location.to_owned(), None);
         if location == "-" {
             unpacker.add_stream("standard input", io::stdin().lock())?;
         } else if path.exists() {
@@ -44,6 +46,7 @@ impl Input {
             if location.contains("://") {
                 name = address::public_name(location);
             }
+            query = Some(location.split_once('?').unwrap_or_default().1.to_owned());
             add_download(&mut unpacker, &addresses, options, monitor)?;
         } else if location.contains(['*', '?', '[']) {
             matches(location)?.iter().try_for_each(|path| add_path(&mut unpacker, path))?;
@@ -54,7 +57,7 @@ impl Input {
         if files.is_empty() {
             return Err(Error::input("there are no files here").in_file(name).help("check the path"));
         }
-        Ok(Self { name, files, options: options.clone() })
+        Ok(Self { name, query, files, options: options.clone() })
     }
 
     /// Files that are built into the program.
@@ -66,7 +69,7 @@ impl Input {
     ) -> Result<Self> {
         let encoding = options.encoding()?;
         let files = files.iter().map(|(name, bytes)| InputFile::in_memory(name, bytes, encoding, monitor)).collect();
-        Ok(Self { name: name.into(), files, options: options.clone() })
+        Ok(Self { name: name.into(), query: None, files, options: options.clone() })
     }
 
     /// The location as the user wrote it, but for an address's password and query.
@@ -76,6 +79,20 @@ impl Input {
 
     pub fn files(&self) -> &[InputFile] {
         &self.files
+    }
+
+    /// A hash of where a file lies, however its path was written. Standard input lies nowhere.
+    pub fn place_of(&self, file: &InputFile) -> Option<u64> {
+        let path = Path::new(file.name());
+        let place = match &self.query {
+            _ if self.name == "-" => return None,
+            Some(query) => format!("{}?{query}", file.name()).into(),
+            // A member of an archive is named by a path that leads through the archive.
+            None => {
+                path.ancestors().find_map(|real| Some(real.canonicalize().ok()?.join(path.strip_prefix(real).ok()?)))?
+            }
+        };
+        Some(xxhash_rust::xxh3::xxh3_64(place.as_os_str().as_encoded_bytes()))
     }
 
     /// The files without the READMEs and licences that come with data. A file named alone is always data.

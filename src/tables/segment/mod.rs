@@ -6,8 +6,9 @@ mod write;
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-pub(crate) use write::write;
+pub(crate) use write::{Add, write};
 
 use super::catalog::SourceId;
 use crate::error::{Error, Result};
@@ -39,6 +40,8 @@ pub(crate) struct CorpusFile {
     pub name: String,
     /// Of its sentences, by which a file that is ingested again is known.
     pub digest: u128,
+    /// A hash of where it lay, by which its revision is known.
+    pub place: Option<u64>,
 }
 
 pub(crate) struct Segment {
@@ -103,7 +106,8 @@ impl Segment {
             let known = types.get(id as usize).ok_or_else(|| Error::damaged("a sentence has an unknown token"))?;
             Ok(Token { form: known.form.into(), lemma: known.lemma.into(), tag: known.tag })
         };
-        write(writer, source, |add| {
+        let places: FxHashMap<&str, _> = files.iter().map(|file| (file.name.as_str(), file.place)).collect();
+        write(writer, source, &|name| *places.get(name)?, |add| {
             for file in files {
                 for id in file.sentences.clone() {
                     let SentenceRecord { tokens, line, text } = self.sentence(id)?;

@@ -24,6 +24,7 @@ fn print(form: &str) -> Print {
 
 #[derive(Default)]
 pub(super) struct Types {
+    /// The tokens of untagged text, and those that a file gives one by one, tagged or not.
     untagged: FxHashMap<Print, TypeId>,
     tagged: FxHashMap<Token, TypeId>,
     /// These two are indexed by [`TypeId`].
@@ -36,8 +37,8 @@ pub(super) struct Types {
 pub(super) struct Tokenised<'a> {
     pub pieces: Vec<Piece<'a>>,
     pub tokens: Vec<TypeId>,
-    /// The tokens marked [`NEW`], each with its place.
-    new: Vec<(usize, Token)>,
+    /// The tokens marked [`NEW`], each with its place and whether the file gave it as a token.
+    new: Vec<(usize, bool, Token)>,
 }
 
 pub(super) struct Piece<'a> {
@@ -81,7 +82,7 @@ impl Types {
 
     fn add_tagged<'a>(&self, sentence: &'a Sentence, out: &mut Tokenised<'a>) {
         for tagged in sentence.tokens.chunks(LONGEST_SENTENCE) {
-            tagged.iter().for_each(|token| out.push(self.tagged.get(token).copied(), || token.clone()));
+            tagged.iter().for_each(|token| out.push(self.tagged.get(token).copied(), true, || token.clone()));
             let text = match tagged.len() == sentence.tokens.len() {
                 true => sentence.text.as_str().into(),
                 false => itertools::join(tagged.iter().map(|token| &token.form), " ").into(),
@@ -102,7 +103,7 @@ impl Types {
                 out.end_piece(text[start..at].trim_end().into(), sentence.line);
                 (start, len) = (at, 0);
             }
-            out.push(known, || Token { form: form.into(), lemma: Text::default(), tag: None });
+            out.push(known, false, || Token { form: form.into(), lemma: Text::default(), tag: None });
             len += 1;
         };
         for (offset, run, known) in runs {
@@ -120,11 +121,11 @@ impl Types {
 
     /// Numbers the new tokens in order, and counts all.
     pub fn number(&mut self, text: &mut Tokenised<'_>) {
-        for (at, token) in text.new.drain(..) {
+        for (at, is_given, token) in text.new.drain(..) {
             let next = self.all.len() as TypeId;
-            text.tokens[at] = match token.tag.is_none() && token.lemma.is_empty() {
-                true => *self.untagged.entry(print(&token.form)).or_insert(next),
-                false => *self.tagged.entry(token.clone()).or_insert(next),
+            text.tokens[at] = match is_given {
+                false => *self.untagged.entry(print(&token.form)).or_insert(next),
+                true => *self.tagged.entry(token.clone()).or_insert(next),
             };
             self.all.extend((text.tokens[at] == next).then_some(token));
         }
@@ -135,9 +136,9 @@ impl Types {
 
 impl<'a> Tokenised<'a> {
     #[inline]
-    fn push(&mut self, known: Option<TypeId>, token: impl FnOnce() -> Token) {
+    fn push(&mut self, known: Option<TypeId>, is_given: bool, token: impl FnOnce() -> Token) {
         if known.is_none() {
-            self.new.push((self.tokens.len(), token()));
+            self.new.push((self.tokens.len(), is_given, token()));
         }
         self.tokens.push(known.unwrap_or(NEW));
     }

@@ -26,12 +26,13 @@ struct Batch {
 }
 
 /// Takes the name of a file and its next sentence.
-type Add<'a> = dyn FnMut(&str, &Sentence) -> Result<()> + 'a;
+pub(crate) type Add<'a> = dyn FnMut(&str, &Sentence) -> Result<()> + 'a;
 
-/// Writes the sentences that `read` adds as the part of a source.
+/// Writes the sentences that `read` adds as the part of a source. `place` gives that of a file by its name.
 pub(crate) fn write(
     writer: &Writer,
     source: SourceId,
+    place: &dyn Fn(&str) -> Option<u64>,
     read: impl FnOnce(&mut Add<'_>) -> Result<()> + Send,
 ) -> Result<Segment> {
     let part = writer.create(&source_part(source), Copies::SnapshotOnly)?;
@@ -60,6 +61,7 @@ pub(crate) fn write(
             .try_for_each(|batch| segment.write(&batch, &mut types));
         written.and(reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })?;
+    segment.files.iter_mut().for_each(|file| file.place = place(&file.name));
     segment.finish(&types)
 }
 
@@ -75,7 +77,8 @@ impl SegmentWriter<'_> {
     fn write(&mut self, batch: &Batch, types: &mut Types) -> Result<()> {
         if self.files.last().is_none_or(|current| current.name != batch.file) {
             self.digest.reset();
-            self.files.push(CorpusFile { sentences: self.written..self.written, name: batch.file.clone(), digest: 0 });
+            let (sentences, name) = (self.written..self.written, batch.file.clone());
+            self.files.push(CorpusFile { sentences, name, digest: 0, place: None });
         }
         let mut numbered = Vec::new();
         for wave in batch.sentences.chunks(WAVE) {

@@ -231,10 +231,13 @@ impl<'a> Facts<'a> {
         let fits =
             clusters.iter().zip(1..).map(|(cluster, number)| (cluster.gloss.unpack().dot(&synset), cluster, number));
         let Some((fit, cluster, number)) = fits.min_by(|a, b| b.0.total_cmp(&a.0)) else { return Ok(String::new()) };
-        let telling: Vec<_> = cluster.words.iter().take(NAMED).map(|&word| background.word(word)).try_collect()?;
-        let telling = quoted(telling.into_iter().map(|(spelling, _)| spelling));
+        let telling: Vec<_> = cluster.words.iter().map(|&word| background.word(word)).try_collect()?;
+        let telling = quoted(telling.into_iter().map(|(spelling, _)| spelling).unique().take(NAMED));
         let told = if telling.is_empty() { telling } else { format!(" ({telling})") };
-        Ok(format!("cluster {number} of {}{told} is the nearest, with a fit of {fit:.2}", clusters.len()))
+        Ok(match clusters.len() {
+            1 => format!("the word's only cluster{told} has a fit of {fit:.2}"),
+            all => format!("cluster {number} of {all}{told} is the nearest, with a fit of {fit:.2}"),
+        })
     }
 
     fn other_links(&self) -> Result<String> {
