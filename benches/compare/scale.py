@@ -62,7 +62,8 @@ def small_writes(bench: Bench) -> None:
 
 def threads(bench: Bench) -> None:
     script = ingest(bench, corpus(bench, bench.tokens // 10))
-    one, two = (bench.engine("stages", bench.fresh("threads.db"), script, threads=count) for count in (1, 2))
+    runs = [bench.engine("stages", bench.fresh("threads.db"), script, threads=count) for count in (1, 2) * 3]
+    one, two = ({stage: min(run[stage] for run in runs[at::2]) for stage in runs[at]} for at in (0, 1))
     header("Stage", "One thread", "Two", "Speed-up")
     for stage in ("counting co-occurrences", "sampling senses", "clustering"):
         row(stage, duration(one[stage]), duration(two[stage]), f"{one[stage] / two[stage]:.2f}×")

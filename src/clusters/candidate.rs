@@ -21,13 +21,35 @@ impl Bag {
         bag.iter_mut().for_each(|(_, weight)| *weight /= length);
         Ok(Self(bag))
     }
+}
 
-    /// The cosine with a `larger` bag.
-    fn cosine(&self, larger: &Bag) -> f32 {
-        let shared = |&(term, weight): &(TermId, f32)| {
-            larger.0.binary_search_by_key(&term, |&(term, _)| term).map_or(0.0, |at| weight * larger.0[at].1)
-        };
-        self.0.iter().map(shared).sum()
+/// The weighted stems of one context after another, in a table with room for every stem.
+#[derive(Default)]
+pub(crate) struct ContextBag {
+    weights: Vec<f32>,
+    used: Vec<TermId>,
+    length: f32,
+}
+
+impl ContextBag {
+    /// Turns to another context. A stem may come several times.
+    pub fn fill(&mut self, terms: impl Iterator<Item = (TermId, f32)>) {
+        self.used.drain(..).for_each(|term| self.weights[usize::from(term)] = 0.0);
+        let mut square = 0.0;
+        terms.for_each(|(term, weight)| {
+            self.weights.resize(self.weights.len().max(usize::from(term) + 1), 0.0);
+            let sum = &mut self.weights[usize::from(term)];
+            square += weight * (2.0 * *sum + weight);
+            *sum += weight;
+            self.used.push(term);
+        });
+        self.length = square.sqrt().max(1e-12);
+    }
+
+    fn cosine(&self, other: &Bag) -> f32 {
+        let shared =
+            |&(term, weight): &(TermId, f32)| self.weights.get(usize::from(term)).map_or(0.0, |own| own * weight);
+        other.0.iter().map(shared).sum::<f32>() / self.length
     }
 }
 
@@ -43,7 +65,7 @@ pub(crate) struct Candidate {
 
 /// What one occurrence of a word says about its sense.
 pub(crate) struct Clues<'a> {
-    pub bag: &'a Bag,
+    pub bag: &'a ContextBag,
     pub vector: &'a Vector,
     /// The share of the context that the gloss space knows. The fewer words speak, the less they count.
     pub coverage: f32,

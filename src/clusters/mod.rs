@@ -17,7 +17,7 @@ mod whispers;
 
 use std::cmp::Reverse;
 
-pub(crate) use candidate::{Bag, Candidate, Clues, likeliest, matching};
+pub(crate) use candidate::{Bag, Candidate, Clues, ContextBag, likeliest, matching};
 pub(crate) use cloud::Cloud;
 pub(crate) use context::{Context, Meaning, Meanings, Point};
 pub use gangplank::gangplank;

@@ -74,12 +74,22 @@ impl Sample {
 impl Background<'_> {
     /// A word's stored clusters, or else ones found now. `meanings` is a cache.
     pub fn clusters_of(&self, word: WordId, meanings: &mut Meanings) -> Result<Clustered> {
-        if let Some(stored) = self.stored.as_ref().map(|stored| stored.get(word)).transpose()?.flatten() {
-            return Ok(stored);
+        Ok(self.clusters_of_all(&[word], meanings)?.swap_remove(0))
+    }
+
+    /// The same for several words, in any order.
+    pub(super) fn clusters_of_all(&self, words: &[WordId], meanings: &mut Meanings) -> Result<Vec<Clustered>> {
+        let (mut all, mut missing) = (Vec::new(), Vec::new());
+        for &word in words {
+            match self.stored.as_ref().map(|stored| stored.get(word)).transpose()?.flatten() {
+                Some(stored) => all.push(stored),
+                None => missing.push(word),
+            }
         }
-        let sample = self.sample(word)?;
-        self.add_meanings(meanings, sample.words())?;
-        self.cluster(&sample, meanings, &self.built_candidates(word)?)
+        if !missing.is_empty() {
+            all.extend(self.cluster_batch(&missing, meanings, |found, _| Ok(found))?);
+        }
+        Ok(all)
     }
 
     /// The `most` frequent content words among those that occur at least `least` times.
@@ -105,18 +115,29 @@ impl Background<'_> {
     ) -> Result<Vec<T>> {
         let (mut all, mut meanings, done) = (Vec::new(), Meanings::default(), AtomicU64::new(0));
         monitor.progress(stage, 0, Some(words.len() as u64))?;
+        let keep = |found, candidates: &[Candidate]| {
+            monitor.progress(stage, done.fetch_add(1, Relaxed), Some(words.len() as u64))?;
+            Ok(keep(found, candidates))
+        };
         for batch in words.chunks(BATCH) {
-            let samples: Vec<Sample> =
-                batch.par_iter().with_max_len(1).map(|&word| self.sample(word)).collect::<Result<_>>()?;
-            self.add_meanings(&mut meanings, samples.iter().flat_map(Sample::words))?;
-            let cluster = |sample: &Sample| {
-                monitor.progress(stage, done.fetch_add(1, Relaxed), Some(words.len() as u64))?;
-                let candidates = self.built_candidates(sample.word)?;
-                Ok(keep(self.cluster(sample, &meanings, &candidates)?, &candidates))
-            };
-            all.extend(samples.par_iter().with_max_len(1).map(cluster).collect::<Result<Vec<_>>>()?);
+            all.extend(self.cluster_batch(batch, &mut meanings, keep)?);
         }
         Ok(all)
+    }
+
+    fn cluster_batch<T: Send>(
+        &self,
+        words: &[WordId],
+        meanings: &mut Meanings,
+        keep: impl Fn(Clustered, &[Candidate]) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let samples: Vec<_> = words.par_iter().with_max_len(1).map(|&word| self.sample(word)).collect::<Result<_>>()?;
+        self.add_meanings(meanings, samples.iter().flat_map(Sample::words))?;
+        let cluster = |sample: &Sample| {
+            let candidates = self.built_candidates(sample.word)?;
+            keep(self.cluster(sample, meanings, &candidates)?, &candidates)
+        };
+        samples.par_iter().with_max_len(1).map(cluster).collect()
     }
 
     /// A word's cloud, with each node's cluster. Under `consensus` that is the cluster whose

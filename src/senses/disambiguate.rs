@@ -6,13 +6,15 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Background;
-use crate::clusters::{self, Bag, Candidate, Classifier, Clues, Context, Label, Meanings, TermId};
+use crate::clusters::{self, Candidate, Classifier, Clues, Context, ContextBag, Label, Meanings, TermId};
 use crate::error::Result;
 use crate::model::{Class, Pos, SynsetId, Text, WordId};
 use crate::text::{LONGEST_SENTENCE, Reading, tokens};
 
 /// The most words whose candidates and clusters are kept between sentences.
 const REMEMBERED_WORDS: usize = 20_000;
+/// The same for the vectors of words, which clustering needs for all of a word's contexts.
+const REMEMBERED_MEANINGS: usize = 400_000;
 
 /// A content word or a phrase of a sentence.
 pub(crate) struct Choice {
@@ -37,7 +39,9 @@ struct Options {
 pub(crate) struct Disambiguator<'t> {
     background: Background<'t>,
     meanings: Meanings,
+    /// Weighed by their rarity too.
     terms: FxHashMap<WordId, Vec<(TermId, f32)>>,
+    bag: ContextBag,
     /// By search key.
     options: FxHashMap<Text, Options>,
     classifiers: FxHashMap<WordId, Classifier>,
@@ -45,21 +49,15 @@ pub(crate) struct Disambiguator<'t> {
 
 impl<'t> Disambiguator<'t> {
     pub fn new(background: Background<'t>) -> Self {
-        let (meanings, terms, options, classifiers) = Default::default();
-        Self { background, meanings, terms, options, classifiers }
+        let (meanings, terms, bag, options, classifiers) = Default::default();
+        Self { background, meanings, terms, bag, options, classifiers }
     }
 
     /// In order of position, a phrase before its first word.
     pub fn sentence(&mut self, text: &str) -> Result<Vec<Choice>> {
         let mut choices = Vec::new();
         for (piece, tokens) in tokens(text).collect_vec().chunks(LONGEST_SENTENCE).enumerate() {
-            if self.options.len().max(self.terms.len()) > REMEMBERED_WORDS {
-                let settings = self.background.settings.clone();
-                *self = Self::new(Background {
-                    settings,
-                    ..Background::new(self.background.tables, &self.background.lang)?
-                });
-            }
+            self.forget_if_full()?;
             let first = piece * LONGEST_SENTENCE;
             choices.extend(
                 self.tokens(tokens)?.into_iter().map(|choice| Choice { position: first + choice.position, ..choice }),
@@ -75,9 +73,15 @@ impl<'t> Disambiguator<'t> {
         self.background.add_meanings(&mut self.meanings, words.iter().copied())?;
         for &word in &words {
             if self.meanings.contains_key(&word) && !self.terms.contains_key(&word) {
-                self.terms.insert(word, self.background.terms(word)?);
+                self.terms.insert(word, self.background.rare_terms(word)?);
             }
         }
+        let size = self.background.vocabulary_size();
+        let known = words
+            .iter()
+            .zip(&analysed.readings)
+            .filter(|(word, reading)| **word < size && reading.class != Class::Function);
+        self.learn_clusters(known.map(|(&word, _)| word))?;
         let singles = analysed.readings.iter().enumerate().map(|(at, reading)| (at..at + 1, reading));
         let phrases = analysed.phrases.iter().map(|phrase| (phrase.tokens.clone(), &phrase.word));
         let mut choices = Vec::new();
@@ -114,21 +118,15 @@ impl<'t> Disambiguator<'t> {
         let weighted = weighted.collect_vec();
         let known: f32 = weighted.iter().filter(|(terms, _)| !terms.is_empty()).map(|(_, weight)| weight).sum();
         let coverage = known / weighted.iter().map(|(_, weight)| weight).sum::<f32>().max(1e-6);
-        let terms = weighted
-            .into_iter()
-            .flat_map(|(terms, weight)| terms.iter().map(move |&(term, share)| (term, weight * share)))
-            .collect();
-        let bag = match &self.background.glosses {
-            Some(glosses) => Bag::new(terms, |term, _| Ok(glosses.vector(term)?.length))?,
-            None => Bag::default(),
-        };
+        let terms = weighted.into_iter();
+        self.bag.fill(terms.flat_map(|(terms, weight)| terms.iter().map(move |&(term, share)| (term, weight * share))));
         // A word's only cluster says no more than the priors do.
         let cluster = nearest(
             &self.classifiers,
             own.filter(|word| self.classifiers.get(word).is_some_and(Classifier::has_several)),
         );
         let clues =
-            Clues { bag: &bag, vector: &point.gloss, coverage, cluster: cluster.as_ref().map(|(_, gloss)| gloss) };
+            Clues { bag: &self.bag, vector: &point.gloss, coverage, cluster: cluster.as_ref().map(|(_, gloss)| gloss) };
         let options = &self.options[&key];
         let best =
             clusters::likeliest(&options.candidates, &clues, |index| english_cue(previous, options.words[index].1));
@@ -152,17 +150,34 @@ impl<'t> Disambiguator<'t> {
         Ok(Choice { position: context.target.start, bytes: 0..0, word, pos, synset, cluster })
     }
 
-    fn learn_clusters(&mut self, word: Option<WordId>) -> Result<()> {
-        if let Some(word) = word.filter(|word| self.background.stored.is_some() && !self.classifiers.contains_key(word))
-        {
-            let clustered = self.background.clusters_of(word, &mut self.meanings)?;
-            self.classifiers.insert(word, Classifier::new(&clustered.clusters));
+    /// Clusters that are not stored take milliseconds a word, so a sentence's are found together.
+    fn learn_clusters(&mut self, words: impl IntoIterator<Item = WordId>) -> Result<()> {
+        let is_new = |word: &WordId| self.background.stored.is_some() && !self.classifiers.contains_key(word);
+        let new = words.into_iter().filter(is_new).unique().collect_vec();
+        for found in self.background.clusters_of_all(&new, &mut self.meanings)? {
+            self.classifiers.insert(found.word, Classifier::new(&found.clusters));
+        }
+        Ok(())
+    }
+
+    /// Bounds the memory of a long text. The clusters of frequent words cost the most to find, and stay.
+    fn forget_if_full(&mut self) -> Result<()> {
+        if self.options.len().max(self.terms.len()) > REMEMBERED_WORDS || self.meanings.len() > REMEMBERED_MEANINGS {
+            let mut classifiers = std::mem::take(&mut self.classifiers);
+            classifiers.retain(|&word, _| (word as usize) < REMEMBERED_WORDS);
+            *self = Self { classifiers, ..Self::new(Background::new(self.background.tables, &self.background.lang)?) };
         }
         Ok(())
     }
 }
 
 impl Background<'_> {
+    /// A word's [`terms`](Self::terms), each weighed by its rarity too.
+    fn rare_terms(&self, word: WordId) -> Result<Vec<(TermId, f32)>> {
+        let Some(glosses) = &self.glosses else { return Ok(Vec::new()) };
+        self.terms(word)?.into_iter().map(|(term, share)| Ok((term, share * glosses.vector(term)?.length))).collect()
+    }
+
     /// The candidates of every lemma and part of speech that a search key may stand for.
     fn options(&self, key: &str) -> Result<Options> {
         let mut options = Options::default();
