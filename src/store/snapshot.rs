@@ -16,9 +16,6 @@ use crate::error::{Error, Result};
 
 const MAGIC: &[u8; 8] = b"vazhe\0sn";
 const ENTRY: usize = 16;
-/// What is written a whole huge page at a time, Linux can cache and map as huge pages, which makes
-/// random reads far quicker.
-const HUGE_PAGE: usize = 2 << 20;
 
 /// Salted with the block's place, so that a sound block in the wrong place fails too.
 pub(super) fn checksum(file: u64, block: u32, bytes: &[u8]) -> u32 {
@@ -53,8 +50,7 @@ pub(super) struct SnapshotWriter {
 
 impl SnapshotWriter {
     pub fn create(path: PathBuf, file: u64) -> Result<Self> {
-        let out =
-            BufWriter::with_capacity(HUGE_PAGE, File::create_new(&path).map_err(|cause| Error::io(&path, cause))?);
+        let out = BufWriter::with_capacity(1 << 18, File::create_new(&path).map_err(|cause| Error::io(&path, cause))?);
         let mut writer = Self { path, out, file, directory: Vec::new(), len: 0, digest: Box::default() };
         writer.write(&[&MAGIC[..], &FORMAT_VERSION.to_le_bytes()].concat())?;
         Ok(writer)
@@ -80,10 +76,8 @@ impl SnapshotWriter {
     }
 
     fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        let (filling, rest) = bytes.split_at(bytes.len().min(HUGE_PAGE - self.out.buffer().len()));
         self.len += bytes.len() as u64;
         self.digest.update(bytes);
-        let mut pieces = [filling].into_iter().chain(rest.chunks(HUGE_PAGE));
-        pieces.try_for_each(|piece| self.out.write_all(piece)).map_err(|cause| Error::io(&self.path, cause))
+        self.out.write_all(bytes).map_err(|cause| Error::io(&self.path, cause))
     }
 }
