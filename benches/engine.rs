@@ -12,9 +12,6 @@ use std::time::Instant;
 use serde_json::{Value, json};
 use vazhe::{Database, Event, Lang, Monitor, Params, Query, Rows};
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> Result<(), Box<dyn Error>> {
     let args: Vec<String> = std::env::args().skip(1).collect();
     let figures = match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {

@@ -246,8 +246,8 @@ impl Transaction {
         let mut wordnet = Arc::default();
         rayon::in_place_scope(|scope| {
             scope.spawn(|_| wordnet = Arc::new(Wordnet::new(contents)));
-            // Memory is soonest used again if the thread that took it frees it.
             drop(english);
+            release_freed_memory();
         });
         self.wordnet = Some(wordnet.clone());
         for write in [base::write, glosses::write] {
@@ -260,6 +260,15 @@ impl Transaction {
     pub(super) fn segment(&self, source: &Source) -> Result<Segment> {
         let part = self.writer.part(&source.part())?;
         Segment::open(&part.ok_or_else(|| Error::damaged(format!("the source \"{}\" is missing", source.name)))?)
+    }
+}
+
+/// glibc keeps freed memory for the thread that took it, where the threads that write the base cannot use it.
+fn release_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it has no precondition, and takes the allocator's own locks.
+    unsafe {
+        libc::malloc_trim(0);
     }
 }
 

@@ -19,7 +19,7 @@ const EXAMPLES: &str = r#"Examples:
 /// Builds, stores and queries probabilistic wordnets.
 ///
 /// With no statements, opens the REPL, or reads them from standard input if that is no terminal.
-#[derive(Debug, Parser)]
+#[derive(Debug, Default, Parser)]
 #[command(name = "vazhe", bin_name = "vazhe", version, arg_required_else_help = true, after_help = EXAMPLES)]
 pub(super) struct Args {
     /// The database's folder, which the first write creates
@@ -88,6 +88,14 @@ impl Layout {
 
 impl Args {
     pub fn read(words: impl Iterator<Item = OsString>) -> Result<Self, clap::Error> {
+        let words: Vec<OsString> = words.collect();
+        let plain = |word: &OsString| word.to_str().filter(|word| word.starts_with(|c| c != '-')).map(str::to_owned);
+        // Setting clap up takes as long as a lookup does, and the commonest call has no options.
+        if let [_, database, statements] = &words[..]
+            && let (Some(database), Some(statements)) = (plain(database), plain(statements))
+        {
+            return Ok(Self { database: Some(database.into()), statements: Some(statements), ..Self::default() });
+        }
         let args = Self::try_parse_from(words)?;
         if args.statements.is_none() && args.database.as_deref().is_some_and(is_statement) {
             let message = "the database comes before the statements: vazhe DB 'STATEMENT'";

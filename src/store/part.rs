@@ -35,7 +35,7 @@ impl Part {
             .ok()
             .filter(|_| bytes.len() as u64 == info.snapshot.len && records <= info.snapshot.len / 4)
             .ok_or_else(|| Error::damaged(format!("the snapshot of {name} has the wrong length")))?;
-        let checked = (0..blocks.div_ceil(64)).map(|_| AtomicU64::new(0)).collect();
+        let checked = bytemuck::zeroed_slice_box(blocks.div_ceil(64) as usize);
         Ok(Self(Arc::new(Mapped { name: name.into(), info, bytes, blocks, checked })))
     }
 
