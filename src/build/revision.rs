@@ -1,5 +1,6 @@
 //! Telling an edited file from a new one, so that it can take the place of its earlier version.
 
+use std::cell::LazyCell;
 use std::hash::{BuildHasher, Hash};
 
 use itertools::Itertools;
@@ -48,19 +49,20 @@ impl Transaction {
         &mut self,
         new: &mut Source,
         input: &Input,
-        content: impl Fn() -> Content,
+        content: impl FnOnce() -> Content,
         stored: impl Fn(&Part) -> Result<Content>,
         report: &mut Report,
     ) -> Result<Option<Replaced>> {
         new.places = input.data_files().filter_map(|file| input.place_of(file)).sorted().collect();
         let is_here = |place: &u64| new.places.binary_search(place).is_ok();
-        for (at, old) in self.catalog.sources.clone().into_iter().enumerate().rev() {
+        let is_earlier = |(_, old): &(usize, Source)| {
             let is_akin = old.kind == new.kind && old.langs.iter().any(|lang| new.langs.contains(lang));
-            if !is_akin || !old.places.iter().any(is_here) {
-                continue;
-            } else if old.digest == new.digest {
-                break;
-            } else if old.places.iter().all(is_here) && content().revises(&stored(self.tables()?.source(&old)?)?) {
+            is_akin && old.places.iter().any(is_here)
+        };
+        let earlier = self.catalog.sources.clone().into_iter().enumerate().rev().filter(is_earlier);
+        let content = LazyCell::new(content);
+        for (at, old) in earlier.take_while(|(_, old)| old.digest != new.digest) {
+            if old.places.iter().all(is_here) && content.revises(&stored(self.tables()?.source(&old)?)?) {
                 self.keeping_settings(&new.langs, |this| this.remove(&old))?;
                 self.notes.push(replaced(input.name()));
                 new.name.clone_from(&old.name);

@@ -118,8 +118,9 @@ impl<'t> Disambiguator<'t> {
         let weighted = weighted.collect_vec();
         let known: f32 = weighted.iter().filter(|(terms, _)| !terms.is_empty()).map(|(_, weight)| weight).sum();
         let coverage = known / weighted.iter().map(|(_, weight)| weight).sum::<f32>().max(1e-6);
-        let terms = weighted.into_iter();
-        self.bag.fill(terms.flat_map(|(terms, weight)| terms.iter().map(move |&(term, share)| (term, weight * share))));
+        self.bag.fill(
+            weighted.iter().flat_map(|&(terms, near)| terms.iter().map(move |&(term, share)| (term, near * share))),
+        );
         // A word's only cluster says no more than the priors do.
         let cluster = nearest(
             &self.classifiers,

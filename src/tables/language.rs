@@ -111,12 +111,8 @@ impl Known<'_> {
 
 impl Lexis for Known<'_> {
     fn readings(&self, clue: Clue, key: &str) -> Result<Readings> {
-        let english = self.english.filter(|_| clue == Clue::Lemma).map(|base| base.readings(key)).transpose()?;
-        match (english.filter(|readings| !readings.is_empty()), self.vocabulary) {
-            (Some(readings), _) => Ok(readings),
-            (None, Some(vocabulary)) => vocabulary.readings(clue, key),
-            (None, None) => Ok(Readings::new()),
-        }
+        let own = || self.vocabulary.map_or(Ok(Readings::new()), |vocabulary| vocabulary.readings(clue, key));
+        Base::readings_or(self.english.filter(|_| clue == Clue::Lemma), key, own)
     }
 }
 

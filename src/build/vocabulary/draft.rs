@@ -156,10 +156,7 @@ impl Lexis for Draft<'_> {
         if clue != Clue::Lemma {
             return Ok(self.clues.get(clue, key));
         }
-        let english = self.english.map(|base| base.readings(key)).transpose()?.filter(|readings| !readings.is_empty());
-        let own = || {
-            self.find(key).into_iter().flat_map(|headword| &headword.words).map(|&word| self.reading(word)).collect()
-        };
-        Ok(english.unwrap_or_else(own))
+        let words = || self.find(key).into_iter().flat_map(|headword| &headword.words);
+        Base::readings_or(self.english, key, || Ok(words().map(|&word| self.reading(word)).collect()))
     }
 }

@@ -66,8 +66,14 @@ impl Base {
         Ok(())
     }
 
+    /// The lemmas of a key in an `english` base if it has any, and else in the language's `own` vocabulary.
+    pub fn readings_or(english: Option<&Self>, key: &str, own: impl FnOnce() -> Result<Readings>) -> Result<Readings> {
+        let found = english.map(|base| base.readings(key)).transpose()?;
+        found.filter(|readings| !readings.is_empty()).map_or_else(own, Ok)
+    }
+
     /// The lemmas of a search key, the most often tagged first.
-    pub fn readings(&self, key: &str) -> Result<Readings> {
+    fn readings(&self, key: &str) -> Result<Readings> {
         let mut counted = Vec::new();
         let lemmas = Pos::ALL.map(|pos| (Text::new(key), pos)).into_iter().chain(self.base_forms(key)?);
         for (key, pos) in lemmas.unique() {
