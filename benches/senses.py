@@ -13,11 +13,30 @@ from pathlib import Path
 
 FILES = {"coarse": "en", "senseval": "en", "fa-pseudowords": "fa", "single-sense": "en"}
 MEASURES = ["ari", "b_cubed", "v_measure", "accuracy", "clusters", "kept_whole"]
+HEADER = "target\tsense\ttoken_index\tsentence\n"
+
+
+def raw_sentences(data: Path) -> list[list[str]]:
+    return [line.split() for line in (data / "fa/raw.txt").read_text("utf-8").splitlines()]
+
+
+def made_up(number: int) -> str:
+    return "واژه" + "ژ" * (number + 1)
+
+
+def write_scattered_words(data: Path, path: Path) -> None:
+    """Put each of twenty made-up words in 50 to 500 random places of the raw Persian text."""
+    places, chance = [(words, at) for words in raw_sentences(data) for at in range(len(words))], random.Random(1)
+    with path.open("w", encoding="utf-8") as out:
+        out.write(HEADER)
+        for target in map(made_up, range(20)):
+            for words, at in chance.sample(places, chance.randint(50, 500)):
+                out.write(f"{target}\tnone\t{at}\t{' '.join([*words[:at], target, *words[at + 1 :]])}\n")
 
 
 def write_fresh_pseudowords(data: Path, path: Path) -> None:
     """Merge twenty pairs of nouns, drawn at random from those that 50 to 150 lines of the raw Persian text hold."""
-    sentences = [line.split() for line in (data / "fa/raw.txt").read_text("utf-8").splitlines()]
+    sentences = raw_sentences(data)
     frequency = Counter(word for sentence in sentences for word in set(sentence))
     rows = [
         line.split("\t") for file in (data / "fa/corpus").iterdir() for line in file.read_text("utf-8").splitlines()
@@ -29,9 +48,9 @@ def write_fresh_pseudowords(data: Path, path: Path) -> None:
     nouns = {word for word in as_noun if as_noun[word] > 0.9 * uses[word] and 50 <= frequency[word] <= 150}
     drawn = random.Random(1).sample(sorted(nouns - used), 40)
     with path.open("w", encoding="utf-8") as out:
-        out.write("target\tsense\ttoken_index\tsentence\n")
+        out.write(HEADER)
         for number, pair in enumerate(zip(drawn[::2], drawn[1::2], strict=True)):
-            target = "واژه" + "ژ" * (number + 1)
+            target = made_up(number)
             for sentence in sentences:
                 found = [word for word in pair if word in sentence]
                 if len(found) == 1:
@@ -55,10 +74,12 @@ def main() -> None:
             f'INGEST WORDNET "{data}/wordnet/pwn30";'
             f'INGEST DICTIONARY "{data}/fa/dictionary.tsv" LANG fa; INGEST CORPUS "{data}/fa/corpus" LANG fa'
         )
-        fresh = Path(folder, "fa-fresh.tsv")
+        fresh, scattered = Path(folder, "fa-fresh.tsv"), Path(folder, "fa-scattered.tsv")
         write_fresh_pseudowords(data, fresh)
+        write_scattered_words(data, scattered)
+        files = [(data / f"senses/{name}.tsv", lang) for name, lang in FILES.items()]
         print("| File | Method | " + " | ".join(MEASURES) + " |\n" + "|---" * (len(MEASURES) + 2) + "|")
-        for path, lang in [*((data / f"senses/{name}.tsv", lang) for name, lang in FILES.items()), (fresh, "fa")]:
+        for path, lang in [*files, (fresh, "fa"), (scattered, "fa")]:
             for method, *figures in run(
                 f'EVALUATE CLUSTERS LANG {lang} AGAINST "{path}"'
                 " WITH method = (gangplank, whispers, consensus), seed = (1, 2, 3, 4, 5) WHERE target = '(mean)'"

@@ -20,6 +20,7 @@ pub(super) fn build(
 ) -> Result<String> {
     let (mut background, vocabulary) = (Background::new(tables, lang)?, &tables.language(lang)?.vocabulary);
     background.learn_centre()?;
+    background.learn_backdrop()?;
     let mut words = background.frequent_words(background.settings.words as usize, 1)?;
     for key in named {
         for id in vocabulary.find(key)?.words {
@@ -30,7 +31,7 @@ pub(super) fn build(
     let words = words.into_iter().sorted_unstable().dedup().collect_vec();
     let clustered = background.cluster_each(&words, "clustering", monitor, |found, _| found)?;
     monitor.progress("storing clusters", 0, None)?;
-    tables::clusters::write(writer, lang, &background.centre, &clustered)?;
+    tables::clusters::write(writer, lang, &background.centre, background.backdrop()?, &clustered)?;
 
     let split = clustered.iter().filter(|word| word.clusters.len() > 1).count();
     let method = background.settings.method.as_str();

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::vector::Vector;
+use super::vector::{Packed, Vector};
 use crate::model::{Pos, WordId};
 
 /// A sentence with one word or phrase marked.
@@ -45,6 +45,14 @@ impl Point {
         Self { gloss: sum.gloss.unit(), corpus: sum.corpus.unit() }
     }
 
+    pub fn pack(&self) -> [Packed; 2] {
+        [self.gloss.pack(), self.corpus.pack()]
+    }
+
+    pub fn unpack([gloss, corpus]: &[Packed<impl AsRef<[u8]>>; 2]) -> Self {
+        Self { gloss: gloss.unpack(), corpus: corpus.unpack() }
+    }
+
     /// For directions, the mean of the two cosines.
     pub fn similarity(&self, other: &Point) -> f32 {
         (self.gloss.dot(&other.gloss) + self.corpus.dot(&other.corpus)) / 2.0
@@ -66,5 +74,17 @@ impl Context<'_> {
 
     pub fn point(&self, meanings: &Meanings) -> Point {
         Point::direction(self.weighted().filter_map(|(word, weight)| Some((weight, &*meanings.get(&word)?.vectors))))
+    }
+}
+
+/// Contexts drawn at random from a corpus, each with its sentence.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Backdrop(pub Vec<(u32, Point)>);
+
+impl Backdrop {
+    /// All but those in a word's own `sentences`, which are in order.
+    pub fn without(&self, sentences: &[u32]) -> Vec<&Point> {
+        let others = self.0.iter().filter(|(sentence, _)| sentences.binary_search(sentence).is_err());
+        others.map(|(_, point)| point).collect()
     }
 }

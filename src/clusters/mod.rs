@@ -19,7 +19,7 @@ use std::cmp::Reverse;
 
 pub(crate) use candidate::{Bag, Candidate, Clues, ContextBag, likeliest, matching};
 pub(crate) use cloud::Cloud;
-pub(crate) use context::{Context, Meaning, Meanings, Point};
+pub(crate) use context::{Backdrop, Context, Meaning, Meanings, Point};
 pub use gangplank::gangplank;
 use itertools::Itertools;
 pub(crate) use measures::Measures;
@@ -27,7 +27,7 @@ use rand::SeedableRng;
 use rustc_hash::FxHashMap;
 pub(crate) use senses::{Classifier, Cluster};
 pub(crate) use settings::{Method, Settings};
-pub(crate) use space::{Gloss, TermId, corpus_space, gloss_space};
+pub(crate) use space::{Gloss, TermId, corpus_space, gloss_space, keep_similar};
 pub(crate) use vector::{Packed, Vector};
 
 use crate::error::Result;
@@ -45,6 +45,8 @@ pub(crate) struct Evidence<'a> {
     pub candidates: &'a [Candidate],
     /// The word's share of the sentences that the corpus space was learned from.
     pub share: f32,
+    /// Contexts of other words, drawn at random from the corpus; none if there is no corpus.
+    pub ordinary: &'a [&'a Point],
 }
 
 /// Clusters a word's contexts by the method of `settings`. Only the graph methods ask for the `cloud`.

@@ -40,7 +40,7 @@ pub(super) fn describe(
             members: typical.sorted_by(|a, b| b.1.total_cmp(&a.1)).collect(),
             words,
             gloss: whole.gloss.pack(),
-            topics: topics.map(|topic| [topic.gloss.pack(), topic.corpus.pack()]).collect(),
+            topics: topics.map(|topic| topic.pack()).collect(),
         }
     };
     by_cluster
@@ -88,12 +88,7 @@ impl Classifier {
     pub fn new(clusters: &[Cluster]) -> Self {
         let mut topics = Vec::new();
         for (cluster, label) in clusters.iter().zip(0..) {
-            topics.extend(
-                cluster
-                    .topics
-                    .iter()
-                    .map(|[gloss, corpus]| (label, Point { gloss: gloss.unpack(), corpus: corpus.unpack() })),
-            );
+            topics.extend(cluster.topics.iter().map(|topic| (label, Point::unpack(topic))));
         }
         Self { topics, glosses: clusters.iter().map(|cluster| cluster.gloss.unpack()).collect() }
     }

@@ -3,6 +3,7 @@
 
 use itertools::Itertools;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::svd::{Sparse, column_vectors};
 use super::vector::Vector;
@@ -56,6 +57,10 @@ pub(crate) fn gloss_space(synsets: &[Synset], glosses: &[Gloss], terms: usize) -
 const CONTEXT_WORDS: usize = 4_000;
 /// Flattens the context words' frequencies, since PMI overrates rare ones.
 const SMOOTHING: f32 = 0.75;
+/// A context word with more occurrences than both of these counts less. In text that was collected for
+/// a few words, each of them would otherwise make the company of all its senses look alike.
+const COMMON_SHARE: f32 = 0.02;
+const COMMON_COUNT: f32 = 100.0;
 
 /// The factors of windowed positive PMI, for each word that two of these sentences of content words hold.
 pub(crate) fn corpus_space(sentences: &Rows<WordId>, monitor: &Monitor) -> Result<Vec<(WordId, Vector)>> {
@@ -71,17 +76,41 @@ pub(crate) fn corpus_space(sentences: &Rows<WordId>, monitor: &Monitor) -> Resul
     let smoothed: Vec<f32> =
         graph.margins.iter().take(CONTEXT_WORDS).map(|&margin| (margin as f32).powf(SMOOTHING)).collect();
     let total: f32 = smoothed.iter().sum();
+    let frequencies: Vec<u32> = words.iter().map(|&word| counts[word as usize]).collect();
+    let common = (COMMON_SHARE * sentences.len() as f32).max(COMMON_COUNT);
     let mut pmi = Sparse::default();
     for (smoothed, context) in smoothed.iter().zip(0..) {
         let edges = graph.row(context)?;
+        let weight = (common / frequencies[context as usize] as f32).min(1.0);
         let ratios = (edges.iter().filter(|edge| edge.word != context)).map(|edge| {
             (edge.word, edge.windows as f32 * total / (smoothed * graph.margins[edge.word as usize] as f32))
         });
-        pmi.push(ratios.filter(|&(_, ratio)| ratio > 1.0).map(|(word, ratio)| (word, ratio.ln())));
+        pmi.push(ratios.filter(|&(_, ratio)| ratio > 1.0).map(|(word, ratio)| (word, weight * ratio.ln())));
     }
-    let frequencies: Vec<u32> = words.iter().map(|&word| counts[word as usize]).collect();
     let weights = inverse_frequencies(&frequencies, sentences.len());
     Ok(words.iter().copied().zip(weighted(column_vectors(&pmi, words.len(), 0.5), &frequencies, &weights)).collect())
+}
+
+/// Keeps the sentences of a `background` whose words are about as common in `text` as in the
+/// background itself. Text of another kind would take the space's dimensions for its own topics.
+pub(crate) fn keep_similar(background: &mut Vec<Vec<WordId>>, text: &[Vec<WordId>]) {
+    /// The background's frequencies count as this many tokens of the text, so a short text keeps it all.
+    const PRIOR_TOKENS: f32 = 20_000.0;
+    const LEAST_MEAN_LOG_RATIO: f32 = -0.2;
+    if background.is_empty() {
+        return;
+    }
+    let mut counts = FxHashMap::<WordId, [u32; 2]>::default();
+    let mut totals = [0; 2];
+    for (side, sentences) in [text, background].into_iter().enumerate() {
+        sentences.iter().flatten().for_each(|&word| counts.entry(word).or_default()[side] += 1);
+        totals[side] = sentences.iter().map(Vec::len).sum();
+    }
+    let log_ratio = |word: &WordId| {
+        let ([here, there], [all_here, all_there]) = (counts[word].map(|n| n as f32), totals.map(|n| n as f32));
+        ((here * all_there / there + PRIOR_TOKENS) / (all_here + PRIOR_TOKENS)).ln()
+    };
+    background.retain(|words| words.iter().map(log_ratio).sum::<f32>() > LEAST_MEAN_LOG_RATIO * words.len() as f32);
 }
 
 fn inverse_frequencies(frequencies: &[u32], documents: usize) -> Vec<f32> {

@@ -37,7 +37,10 @@ impl Background<'_> {
         let (spelling, class) = self.word(word)?;
         let Some(base) = self.english else { return self.linked_candidates(word, self.links(word, MOST_LINKS)?) };
         let mut senses = base.senses(&self.profile.key(spelling))?;
-        senses.retain(|sense| self.home_of(word).is_none() || class.pos().is_none_or(|pos| pos == sense.pos));
+        // In untagged text a word's part of speech is a guess, and its sentences hold the others too.
+        let stored = self.home_of(word).map(|language| language.vocabulary.word(word)).transpose()?;
+        let tagged = class.pos().filter(|_| stored.is_some_and(|word| word.tagged > word.count / 2));
+        senses.retain(|sense| tagged.is_none_or(|pos| pos == sense.pos));
         self.english_candidates(spelling, &senses)
     }
 

@@ -57,7 +57,8 @@ impl Passage {
 /// The sentences of a word that clustering looks at.
 struct Sample {
     word: WordId,
-    sentences: usize,
+    /// All that hold the word, in order.
+    sentences: Vec<u32>,
     passages: Vec<Passage>,
 }
 
@@ -171,17 +172,18 @@ impl Background<'_> {
         let sentences = language.graph()?.sentences_with(word)?;
         let chosen = clusters::sample(sentences.len(), self.settings.contexts as usize, self.settings.seed);
         let passages = chosen.into_iter().filter_map(|at| Passage::read(language, sentences[at], word).transpose());
-        Ok(Sample { word, sentences: sentences.len(), passages: passages.try_collect()? })
+        Ok(Sample { word, passages: passages.try_collect()?, sentences })
     }
 
     fn cluster(&self, sample: &Sample, meanings: &Meanings, candidates: &[Candidate]) -> Result<Clustered> {
-        let share = sample.sentences as f32 / self.tables.language(&self.lang)?.sentence_count() as f32;
-        let evidence = Evidence { meanings, candidates, share };
+        let share = sample.sentences.len() as f32 / self.tables.language(&self.lang)?.sentence_count() as f32;
+        let ordinary = self.backdrop()?.without(&sample.sentences);
+        let evidence = Evidence { meanings, candidates, share, ordinary: &ordinary };
         let mut clusters = clusters::induce(&sample.contexts(), &evidence, || self.cloud(sample.word), &self.settings)?;
         for (member, _) in clusters.iter_mut().flat_map(|cluster| &mut cluster.members) {
             *member = sample.passages[*member as usize].sentence;
         }
-        Ok(Clustered { word: sample.word, sentences: sample.sentences as u32, clusters })
+        Ok(Clustered { word: sample.word, sentences: sample.sentences.len() as u32, clusters })
     }
 
     fn cloud(&self, word: WordId) -> Result<Cloud> {

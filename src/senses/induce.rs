@@ -1,5 +1,6 @@
 //! Clustering the contexts of a file, with the database as background.
 
+use std::collections::hash_map::Entry;
 use std::sync::OnceLock;
 
 use itertools::Itertools;
@@ -7,7 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Background, form_hash, learn_space};
-use crate::clusters::{self, Candidate, Classifier, Cloud, Context, Evidence, Label, Meanings, Settings};
+use crate::clusters::{self, Backdrop, Candidate, Classifier, Cloud, Context, Evidence, Label, Meanings, Settings};
 use crate::error::Result;
 use crate::formats::table::contexts::ContextRow;
 use crate::graph::{Corpus, Graph};
@@ -29,6 +30,9 @@ pub(crate) struct Targets {
     sentences: Rows<WordId>,
     marks: Vec<Mark>,
     meanings: Meanings,
+    backdrop: Backdrop,
+    /// For each target, the sentences of the backdrop that hold its word.
+    own_sentences: Rows<u32>,
     /// The number of sentences that the corpus space was learned from.
     learned_from: usize,
     graph: OnceLock<Result<Graph>>,
@@ -49,19 +53,26 @@ impl Targets {
             sentences,
             marks,
             meanings: Meanings::default(),
+            backdrop: Backdrop::default(),
+            own_sentences: Rows::default(),
             learned_from: 0,
             graph: OnceLock::new(),
         };
         let text = targets.content_words(&background)?;
         background.learned = Some(learn_space(&text, monitor)?);
         targets.learned_from = text.len();
+        background.learn_backdrop()?;
+        targets.backdrop.clone_from(background.backdrop()?);
         background.add_meanings(&mut targets.meanings, targets.sentences.items().iter().copied())?;
-        let candidates = |rows: &[u32]| {
+        for rows in targets.rows.iter() {
             let words = rows.iter().map(|&row| targets.sentences[row][targets.marks[row as usize].0]);
-            let commonest = words.sorted_unstable().dedup_with_count().max();
-            commonest.map_or(Ok(Vec::new()), |(_, word)| background.built_candidates(word))
-        };
-        targets.candidates = targets.rows.iter().map(candidates).try_collect()?;
+            let (_, word) = words.sorted_unstable().dedup_with_count().max().expect("a target has a row");
+            targets.candidates.push(background.built_candidates(word)?);
+            let graph = background.home_of(word).and_then(|language| language.graph.as_ref());
+            let own = graph.map_or(Ok(Vec::new()), |graph| graph.sentences_with(word))?;
+            let drawn = targets.backdrop.0.iter().map(|&(sentence, _)| sentence);
+            targets.own_sentences.push(drawn.filter(|sentence| own.binary_search(sentence).is_ok()));
+        }
         Ok(targets)
     }
 
@@ -86,7 +97,9 @@ impl Targets {
         let sample = clusters::sample(rows.len(), most, settings.seed);
         let contexts = sample.iter().map(|&at| self.context(rows[at])).collect_vec();
         let share = rows.len() as f32 / self.learned_from as f32;
-        let evidence = Evidence { meanings: &self.meanings, candidates: &self.candidates[target as usize], share };
+        let (candidates, ordinary) =
+            (&self.candidates[target as usize], &self.backdrop.without(&self.own_sentences[target]));
+        let evidence = Evidence { meanings: &self.meanings, candidates, share, ordinary };
         let cloud = || {
             let graph = self.graph(monitor)?;
             let neighbors = self.filtered(rows).items().iter().copied().sorted_unstable().dedup_with_count();
@@ -119,24 +132,24 @@ impl Targets {
         self.graph.get_or_init(count).as_ref().map_err(Clone::clone)
     }
 
-    /// The file's sentences without their targets, and a sample of the stored ones.
+    /// The file's sentences without their targets, and those of a sample of the stored ones that are like them.
     fn content_words(&self, background: &Background<'_>) -> Result<Rows<WordId>> {
-        let mut text: Vec<Vec<WordId>> = (0..self.marks.len() as u32)
-            .map(|row| self.context(row).neighbors().map(|(word, _)| word).collect())
-            .collect();
+        let without_target = |row| self.context(row).neighbors().map(|(word, _)| word).collect();
+        let mut own: Vec<Vec<WordId>> = (0..self.marks.len() as u32).map(without_target).collect();
+        let mut stored = Vec::new();
         if let Some(language) = background.language {
             let sample = clusters::sample(language.sentence_count() as usize, BACKGROUND_SENTENCES, 0);
-            text.extend(
-                sample.into_par_iter().map(|id| language.sentence_words(id as u32)).collect::<Result<Vec<_>>>()?,
-            );
+            stored = sample.into_par_iter().map(|id| language.sentence_words(id as u32)).collect::<Result<_>>()?;
         }
         let mut is_content = FxHashMap::default();
-        for &word in text.iter().flatten() {
-            if let std::collections::hash_map::Entry::Vacant(entry) = is_content.entry(word) {
+        for &word in own.iter().chain(&stored).flatten() {
+            if let Entry::Vacant(entry) = is_content.entry(word) {
                 entry.insert(background.word(word)?.1 != Class::Function);
             }
         }
-        Ok(text.iter().map(|sentence| sentence.iter().copied().filter(|word| is_content[word])).collect())
+        own.iter_mut().chain(&mut stored).for_each(|sentence| sentence.retain(|word| is_content[word]));
+        clusters::keep_similar(&mut stored, &own);
+        Ok(own.into_iter().chain(stored).collect())
     }
 }
 

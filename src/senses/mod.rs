@@ -1,11 +1,14 @@
 //! Word senses in text: what the database knows of a language, put to the algorithms of `clusters`.
 //! Builds and queries share all of it, so a word clustered on demand comes out as a stored one would.
 
+mod backdrop;
 mod candidates;
 mod corpus;
 mod disambiguate;
 mod induce;
 mod support;
+
+use std::sync::OnceLock;
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -16,7 +19,7 @@ pub(crate) use disambiguate::{Choice, Disambiguator};
 pub(crate) use induce::Targets;
 pub(crate) use support::support;
 
-use crate::clusters::{self, Meaning, Meanings, Point, Settings, TermId, Vector};
+use crate::clusters::{self, Backdrop, Meaning, Meanings, Point, Settings, TermId, Vector};
 use crate::error::{Error, Result};
 use crate::links::Opinion;
 use crate::model::{Class, Lang, Rows, WordId};
@@ -53,6 +56,7 @@ pub(crate) struct Background<'t> {
     opinion: Option<&'t Opinion>,
     /// Where the language's text as a whole lies in the gloss space, which is centred on English.
     pub centre: Vector,
+    backdrop: OnceLock<Result<Backdrop>>,
     /// Words of new text that the vocabulary lacks, numbered on from its end.
     new_words: Vec<Reading>,
     new_ids: FxHashMap<Reading, WordId>,
@@ -75,6 +79,7 @@ impl<'t> Background<'t> {
             english: tables.base.as_ref().filter(|_| *lang == Lang::ENGLISH),
             glosses: tables.part(tables::glosses::PART).map(Glosses::open).transpose()?,
             centre: stored.as_ref().map(StoredClusters::centre).transpose()?.unwrap_or_default(),
+            backdrop: OnceLock::new(),
             stored,
             space: tables.part(&part_name(lang, tables::space::KIND)).map(StoredSpace::open).transpose()?,
             learned: None,

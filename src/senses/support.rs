@@ -6,7 +6,7 @@
 use itertools::Itertools;
 
 use super::Background;
-use crate::clusters::{Candidate, Cluster, Settings, matching};
+use crate::clusters::{Backdrop, Candidate, Cluster, Settings, matching};
 use crate::error::Result;
 use crate::links::{Opinion, Support};
 use crate::model::{Lang, WordId};
@@ -23,7 +23,9 @@ const CONTEXTS: u32 = 64;
 /// Clusters the frequent words of a language, and sets each one's clusters against its likeliest links.
 pub(crate) fn support(tables: &Tables, lang: &Lang, opinion: &Opinion, monitor: &Monitor) -> Result<Vec<Support>> {
     let settings = Settings { contexts: CONTEXTS, ..Settings::default() };
-    let mut background = Background { settings, opinion: Some(opinion), ..Background::new(tables, lang)? };
+    // No backdrop: each topic of a word, however general, speaks for its links.
+    let backdrop = Ok(Backdrop::default()).into();
+    let mut background = Background { settings, opinion: Some(opinion), backdrop, ..Background::new(tables, lang)? };
     background.learn_centre()?;
     let words = background.frequent_words(WORDS, LEAST_OCCURRENCES)?;
     let of_word = |found: Clustered, candidates: &[Candidate]| weigh(found.word, candidates, &found.clusters);

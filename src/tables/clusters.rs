@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::part_name;
-use crate::clusters::{Cluster, Packed, Vector};
+use crate::clusters::{Backdrop, Cluster, Packed, Point, Vector};
 use crate::error::Result;
 use crate::model::{Lang, WordId};
 use crate::store::{Copies, Part, Table, Writer};
@@ -20,9 +20,16 @@ pub(crate) struct Clustered {
 }
 
 /// `clustered` is in order of word.
-pub(crate) fn write(writer: &Writer, lang: &Lang, centre: &Vector, clustered: &[Clustered]) -> Result<()> {
+pub(crate) fn write(
+    writer: &Writer,
+    lang: &Lang,
+    centre: &Vector,
+    backdrop: &Backdrop,
+    clustered: &[Clustered],
+) -> Result<()> {
     let mut part = writer.create(&part_name(lang, KIND), Copies::Both)?;
     part.table("centre", 1, [centre.pack()])?;
+    part.table("backdrop", 64, backdrop.0.iter().map(|(sentence, point)| (sentence, point.pack())))?;
     part.table("words", 1024, clustered.iter().map(|clustered| clustered.word))?;
     part.table("clusters", 8, clustered)?;
     part.finish().map(drop)
@@ -30,18 +37,26 @@ pub(crate) fn write(writer: &Writer, lang: &Lang, centre: &Vector, clustered: &[
 
 pub(crate) struct StoredClusters {
     centre: Table,
+    backdrop: Table,
     words: Table,
     clusters: Table,
 }
 
 impl StoredClusters {
     pub fn open(part: &Part) -> Result<Self> {
-        Ok(Self { centre: part.table("centre")?, words: part.table("words")?, clusters: part.table("clusters")? })
+        let [centre, backdrop, words, clusters] =
+            ["centre", "backdrop", "words", "clusters"].map(|name| part.table(name));
+        Ok(Self { centre: centre?, backdrop: backdrop?, words: words?, clusters: clusters? })
     }
 
     /// Where the language's text as a whole lies in the gloss space.
     pub fn centre(&self) -> Result<Vector> {
         Ok(self.centre.get::<Packed<&[u8]>>(0)?.unpack())
+    }
+
+    pub fn backdrop(&self) -> Result<Backdrop> {
+        let unpack = |(sentence, point): (u32, [Packed<&[u8]>; 2])| (sentence, Point::unpack(&point));
+        self.backdrop.iter().map(|stored| stored.map(unpack)).collect::<Result<_>>().map(Backdrop)
     }
 
     /// The words that were clustered, the most frequent first.

@@ -1,6 +1,8 @@
 //! `CLUSTERS`, `EXAMPLES` and `BUILD CLUSTERS`.
 
 use itertools::Itertools;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::*;
 
@@ -29,6 +31,22 @@ fn a_word_of_one_sense_stays_whole() {
             "{word}"
         );
     }
+}
+
+#[test]
+fn a_word_that_is_as_likely_in_every_topic_stays_whole() {
+    // Of eight topics with twelve words each, "homonym" belongs to two and "anyhow" to all.
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut sentence = |topic: u8| {
+        let word = |_| format!("zo{}{}z", char::from(b'a' + topic), char::from(b'a' + random.random_range(0..12)));
+        let mut words = (0..8).map(word).collect_vec();
+        words.extend(random.random_bool(0.1).then(|| "anyhow".to_owned()));
+        words.extend((topic < 2 && random.random_bool(0.3)).then(|| "homonym".to_owned()));
+        words.join(" ")
+    };
+    let (scratch, text) = (Scratch::new(), (0..8).cycle().take(3_000).map(&mut sentence).join(".\n"));
+    scratch.run(&format!("INGEST CORPUS {} LANG eo", scratch.file("topics.txt", &text)));
+    assert_eq!(["anyhow", "homonym"].map(|word| scratch.run(&format!(r#"CLUSTERS "{word}""#)).len()), [1, 2]);
 }
 
 #[test]

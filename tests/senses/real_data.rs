@@ -38,6 +38,21 @@ fn consensus_finds_the_labelled_senses() {
 
 #[test]
 #[ignore = "needs VAZHE_DATA"]
+fn untagged_text_of_another_kind_spoils_no_senses() {
+    let (scratch, contexts) = (princeton(), std::fs::read_to_string(data("senses/coarse.tsv")).unwrap());
+    let text = contexts.lines().skip(1).filter_map(|row| row.rsplit('\t').next()).join("\n");
+    scratch.run(&format!("INGEST CORPUS {} LANG en", scratch.file("encyclopedia.txt", &text)));
+    let found = mean(&scratch, "senseval", "en", "ari");
+    assert!(found >= 0.45, "ari on senseval is {found}");
+    // WordNet has these mostly as verbs, and the text has them as nouns.
+    for word in ["bow", "pound"] {
+        let synsets = scratch.column(&format!(r#"CLUSTERS "{word}" SELECT synset"#));
+        assert!(synsets.len() > 1 && synsets[0].ends_with("-n"), "{word}: {synsets:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs VAZHE_DATA"]
 fn disambiguation_beats_the_first_sense() {
     let scratch = princeton();
     let [mapping, contexts] = [fixture("senses/coarse-synsets.tsv"), data("senses/coarse.tsv")]

@@ -38,6 +38,7 @@ struct Topic {
     /// How well it fits each candidate synset, and which fits best.
     fits: Vec<f32>,
     best: usize,
+    log_lift: f32,
 }
 
 impl Topic {
@@ -48,7 +49,7 @@ impl Topic {
 }
 
 /// For every two topics, row by row, a score that is positive if they are one sense.
-pub(super) fn scores(points: &[Point], labels: &[Label], topics: usize, evidence: &Evidence<'_>) -> Vec<f32> {
+pub(super) fn scores(points: &[Point], labels: &[Label], log_lifts: &[f32], evidence: &Evidence<'_>) -> Vec<f32> {
     let topic = |topic: usize| {
         let members =
             points.iter().zip(labels).filter(|&(_, &label)| label as usize == topic).map(|pair| pair.0).collect_vec();
@@ -60,9 +61,15 @@ pub(super) fn scores(points: &[Point], labels: &[Label], topics: usize, evidence
             .map(|candidate| candidate.vector.dot(&direction) + PRIOR_WEIGHT * candidate.prior)
             .collect_vec();
         let best = fits.iter().position_max_by(|a, b| a.total_cmp(b)).unwrap_or(0);
-        Topic { gloss, corpus: Spread::new(members.iter().map(|point| &point.corpus)), fits, best }
+        Topic {
+            gloss,
+            corpus: Spread::new(members.iter().map(|point| &point.corpus)),
+            fits,
+            best,
+            log_lift: log_lifts[topic],
+        }
     };
-    let topics = (0..topics).map(topic).collect_vec();
+    let topics = (0..log_lifts.len()).map(topic).collect_vec();
     let has_glosses = topics.iter().any(|topic| topic.gloss.mean.length() > 0.0);
     // The corpus space is centred on its text. The more of that is this word's, the more its
     // contexts lie all around the origin, however alike they are.
@@ -76,7 +83,9 @@ pub(super) fn scores(points: &[Point], labels: &[Label], topics: usize, evidence
         let synsets = if a.fits.is_empty() { 0.0 } else { 0.5 - 4.0 * a.regret(b).min(b.regret(a)) };
         // Among few contexts, chance alone makes topics differ.
         let caution = 50.0 / points.len() as f32;
-        spaces + synsets + caution
+        // Two topics that are both the corpus's more than the word's say little by being unlike.
+        let generality = 3.0 * (1.0 - a.log_lift.max(b.log_lift)).max(0.0);
+        spaces + synsets + caution + generality
     };
     topics.iter().cartesian_product(&topics).map(score).collect()
 }

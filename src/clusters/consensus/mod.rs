@@ -4,6 +4,7 @@
 mod chain;
 mod kernel;
 mod kinship;
+mod lift;
 mod linkage;
 
 use chain::Centres;
@@ -33,9 +34,12 @@ pub(super) fn cluster(
     let kernel = Kernel::new(contexts, points, evidence.meanings);
     let mut topics = linkage::link(agreement(&kernel, random), vec![1.0; kernel.len], LEAST_AGREEMENT);
     absorb_small(&kernel, &mut topics);
-    let sizes = renumber(&mut topics);
-    let kinship = kinship::scores(points, &topics, sizes.len(), evidence);
-    (topics, linkage::link(kinship, sizes.iter().map(|&size| size as f32).collect(), 0.0))
+    let sizes = renumber(&mut topics).into_iter().map(|size| size as f32).collect_vec();
+    let log_lifts = lift::log_lifts(points, &topics, sizes.len(), evidence.ordinary);
+    let kinship = kinship::scores(points, &topics, &log_lifts, evidence);
+    let mut senses = linkage::link(kinship, sizes.clone(), 0.0);
+    lift::join_general(&mut senses, &sizes, &log_lifts);
+    (topics, senses)
 }
 
 /// For every two contexts, the share of runs that put them together.
