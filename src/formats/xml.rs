@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::io::Read;
+use std::sync::mpsc::sync_channel;
 
 use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesRef, BytesStart, Event};
@@ -11,6 +12,8 @@ use super::input::{InputFile, MAX_LINE_BYTES, undecodable};
 use crate::error::{Error, Result};
 
 const MAX_DEPTH: usize = 64;
+const BATCH_BYTES: usize = 1 << 17;
+const BATCHES_AHEAD: usize = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Node<'a> {
@@ -59,10 +62,69 @@ impl<'a> Element<'a> {
 
 /// Calls `each` with every node and the line it starts on. Its errors are given this file and that line.
 pub(crate) fn read(file: &InputFile, mut each: impl FnMut(u64, Node<'_>) -> Result<()>) -> Result<()> {
+    // Finding the nodes takes about as long as using them, so it has a thread of its own.
+    let (sender, batches) = sync_channel(BATCHES_AHEAD);
+    std::thread::scope(|scope| {
+        let scanning = scope.spawn(move || {
+            let mut batch = Batch::default();
+            let outcome = scan(file, &mut batch, |full| sender.send(std::mem::take(full)).is_ok());
+            // The nodes before an error may hold an earlier one.
+            let _ = sender.send(batch);
+            outcome
+        });
+        let mut located = |line, node: Node<'_>| each(line, node).map_err(|error| file.locate(error, line));
+        let used = batches.into_iter().try_for_each(|batch| batch.visit(&mut located));
+        used.and(scanning.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
+}
+
+#[derive(Clone, Copy)]
+enum Kind {
+    /// With the length of its name.
+    Start(usize),
+    Empty(usize),
+    Text,
+    End,
+}
+
+/// Nodes on their way from one thread to another, each with its line and its length in `text`.
+#[derive(Default)]
+struct Batch {
+    nodes: Vec<(Kind, u64, usize)>,
+    text: String,
+}
+
+impl Batch {
+    fn push(&mut self, kind: Kind, line: u64, text: &str) {
+        self.nodes.push((kind, line, text.len()));
+        self.text.push_str(text);
+    }
+
+    fn visit(&self, mut each: impl FnMut(u64, Node<'_>) -> Result<()>) -> Result<()> {
+        let mut rest = self.text.as_str();
+        for &(kind, line, len) in &self.nodes {
+            let text;
+            (text, rest) = rest.split_at(len);
+            if let Kind::Start(name) | Kind::Empty(name) = kind {
+                each(line, Node::Open(Element(&BytesStart::from_content(text, name))))?;
+            }
+            match kind {
+                Kind::Start(_) => {}
+                Kind::Empty(name) => each(line, Node::Close(&text[..name]))?,
+                Kind::Text => each(line, Node::Text(text))?,
+                Kind::End => each(line, Node::Close(text))?,
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Adds the file's nodes to `batch`, which `hand_over` empties for as long as more are wanted.
+fn scan(file: &InputFile, batch: &mut Batch, mut hand_over: impl FnMut(&mut Batch) -> bool) -> Result<()> {
     let mut reader = Reader::from_reader(file.text()?.take(0));
     let (mut buffer, mut text) = (Vec::new(), String::new());
     let (mut line, mut text_line, mut depth) = (1, 1, 0);
-    loop {
+    while batch.text.len() + batch.nodes.len() < BATCH_BYTES || hand_over(batch) {
         buffer.clear();
         reader.get_mut().set_limit(MAX_LINE_BYTES.saturating_sub(text.len()) as u64);
         let event = reader.read_event_into(&mut buffer);
@@ -78,7 +140,7 @@ pub(crate) fn read(file: &InputFile, mut each: impl FnMut(u64, Node<'_>) -> Resu
         })?;
         if matches!(event, Event::Start(_) | Event::Empty(_) | Event::End(_)) {
             if !text.trim_ascii_start().is_empty() {
-                each(text_line, Node::Text(&text)).map_err(|error| file.locate(error, text_line))?;
+                batch.push(Kind::Text, text_line, &text);
             }
             text.clear();
             text_line = line;
@@ -90,22 +152,19 @@ pub(crate) fn read(file: &InputFile, mut each: impl FnMut(u64, Node<'_>) -> Resu
             }
             Event::Start(tag) => {
                 depth += 1;
-                each(line, Node::Open(Element(tag))).map_err(here)?;
+                batch.push(Kind::Start(tag.name().into_inner().len()), line, tag);
             }
-            Event::Empty(tag) => {
-                each(line, Node::Open(Element(tag))).map_err(here)?;
-                each(line, Node::Close(tag.name().into_inner())).map_err(here)?;
-            }
+            Event::Empty(tag) => batch.push(Kind::Empty(tag.name().into_inner().len()), line, tag),
             Event::End(tag) => {
                 depth = depth.saturating_sub(1);
-                each(line, Node::Close(tag.name().into_inner())).map_err(here)?;
+                batch.push(Kind::End, line, tag.name().into_inner());
             }
             Event::Text(piece) if piece.trim_ascii_start().is_empty() && text.is_empty() => text.push_str(piece),
             Event::Text(piece) => text.push_str(&piece.xml10_content()),
             Event::CData(piece) => text.push_str(&piece.xml10_content()),
             Event::GeneralRef(entity) => resolve(entity, &mut text).map_err(here)?,
             Event::Comment(_) | Event::Decl(_) | Event::DocType(_) | Event::PI(_) => {}
-            Event::Eof if depth == 0 => return Ok(()),
+            Event::Eof if depth == 0 => break,
             Event::Eof => {
                 return Err(here(
                     Error::input("the file ends inside an element").help("it may be cut short: fetch or copy it again"),
@@ -114,6 +173,7 @@ pub(crate) fn read(file: &InputFile, mut each: impl FnMut(u64, Node<'_>) -> Resu
         }
         line += buffer.iter().filter(|&&byte| byte == b'\n').count() as u64;
     }
+    Ok(())
 }
 
 fn resolve(entity: &BytesRef<'_>, text: &mut String) -> Result<()> {
