@@ -77,14 +77,19 @@ impl Context<'_> {
     }
 }
 
-/// Contexts drawn at random from a corpus, each with its sentence.
+/// Contexts drawn at random from a corpus, each with its sentence, in order.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Backdrop(pub Vec<(u32, Point)>);
 
 impl Backdrop {
-    /// All but those in a word's own `sentences`, which are in order.
-    pub fn without(&self, sentences: &[u32]) -> Vec<&Point> {
-        let others = self.0.iter().filter(|(sentence, _)| sentences.binary_search(sentence).is_err());
+    /// Those of a word's sentences, which are in order, that it has drawn from.
+    pub fn drawn(&self, sentences: &[u32]) -> Vec<u32> {
+        self.0.iter().map(|&(sentence, _)| sentence).filter(|drawn| sentences.binary_search(drawn).is_ok()).collect()
+    }
+
+    /// All its contexts but those in a word's own [`drawn`](Self::drawn) sentences.
+    pub fn without(&self, drawn: &[u32]) -> Vec<&Point> {
+        let others = self.0.iter().filter(|(sentence, _)| drawn.binary_search(sentence).is_err());
         others.map(|(_, point)| point).collect()
     }
 }

@@ -57,8 +57,8 @@ pub(crate) fn gloss_space(synsets: &[Synset], glosses: &[Gloss], terms: usize) -
 const CONTEXT_WORDS: usize = 4_000;
 /// Flattens the context words' frequencies, since PMI overrates rare ones.
 const SMOOTHING: f32 = 0.75;
-/// A context word with more occurrences than both of these counts less. In text that was collected for
-/// a few words, each of them would otherwise make the company of all its senses look alike.
+/// A context word counts less if it is in more than this share of the sentences, and this many. In text
+/// that was collected for a few words, each would otherwise make the company of all its senses look alike.
 const COMMON_SHARE: f32 = 0.02;
 const COMMON_COUNT: f32 = 100.0;
 

@@ -57,8 +57,9 @@ impl Passage {
 /// The sentences of a word that clustering looks at.
 struct Sample {
     word: WordId,
-    /// All that hold the word, in order.
-    sentences: Vec<u32>,
+    sentences: usize,
+    /// Those of them that are in the backdrop.
+    drawn: Vec<u32>,
     passages: Vec<Passage>,
 }
 
@@ -172,18 +173,19 @@ impl Background<'_> {
         let sentences = language.graph()?.sentences_with(word)?;
         let chosen = clusters::sample(sentences.len(), self.settings.contexts as usize, self.settings.seed);
         let passages = chosen.into_iter().filter_map(|at| Passage::read(language, sentences[at], word).transpose());
-        Ok(Sample { word, passages: passages.try_collect()?, sentences })
+        let drawn = self.backdrop()?.drawn(&sentences);
+        Ok(Sample { word, sentences: sentences.len(), drawn, passages: passages.try_collect()? })
     }
 
     fn cluster(&self, sample: &Sample, meanings: &Meanings, candidates: &[Candidate]) -> Result<Clustered> {
-        let share = sample.sentences.len() as f32 / self.tables.language(&self.lang)?.sentence_count() as f32;
-        let ordinary = self.backdrop()?.without(&sample.sentences);
+        let share = sample.sentences as f32 / self.tables.language(&self.lang)?.sentence_count() as f32;
+        let ordinary = self.backdrop()?.without(&sample.drawn);
         let evidence = Evidence { meanings, candidates, share, ordinary: &ordinary };
         let mut clusters = clusters::induce(&sample.contexts(), &evidence, || self.cloud(sample.word), &self.settings)?;
         for (member, _) in clusters.iter_mut().flat_map(|cluster| &mut cluster.members) {
             *member = sample.passages[*member as usize].sentence;
         }
-        Ok(Clustered { word: sample.word, sentences: sample.sentences.len() as u32, clusters })
+        Ok(Clustered { word: sample.word, sentences: sample.sentences as u32, clusters })
     }
 
     fn cloud(&self, word: WordId) -> Result<Cloud> {

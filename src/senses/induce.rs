@@ -32,7 +32,7 @@ pub(crate) struct Targets {
     meanings: Meanings,
     backdrop: Backdrop,
     /// For each target, the sentences of the backdrop that hold its word.
-    own_sentences: Rows<u32>,
+    drawn: Rows<u32>,
     /// The number of sentences that the corpus space was learned from.
     learned_from: usize,
     graph: OnceLock<Result<Graph>>,
@@ -54,7 +54,7 @@ impl Targets {
             marks,
             meanings: Meanings::default(),
             backdrop: Backdrop::default(),
-            own_sentences: Rows::default(),
+            drawn: Rows::default(),
             learned_from: 0,
             graph: OnceLock::new(),
         };
@@ -70,8 +70,7 @@ impl Targets {
             targets.candidates.push(background.built_candidates(word)?);
             let graph = background.home_of(word).and_then(|language| language.graph.as_ref());
             let own = graph.map_or(Ok(Vec::new()), |graph| graph.sentences_with(word))?;
-            let drawn = targets.backdrop.0.iter().map(|&(sentence, _)| sentence);
-            targets.own_sentences.push(drawn.filter(|sentence| own.binary_search(sentence).is_ok()));
+            targets.drawn.push(targets.backdrop.drawn(&own));
         }
         Ok(targets)
     }
@@ -97,8 +96,7 @@ impl Targets {
         let sample = clusters::sample(rows.len(), most, settings.seed);
         let contexts = sample.iter().map(|&at| self.context(rows[at])).collect_vec();
         let share = rows.len() as f32 / self.learned_from as f32;
-        let (candidates, ordinary) =
-            (&self.candidates[target as usize], &self.backdrop.without(&self.own_sentences[target]));
+        let (candidates, ordinary) = (&self.candidates[target as usize], &self.backdrop.without(&self.drawn[target]));
         let evidence = Evidence { meanings: &self.meanings, candidates, share, ordinary };
         let cloud = || {
             let graph = self.graph(monitor)?;
